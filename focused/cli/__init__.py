@@ -1,0 +1,41 @@
+"""The `focused` command. Each command imports what it needs when it runs, so that the others start quickly."""
+
+import sys
+
+import typer
+
+from focused import __version__
+from focused.cli import crawling, demo, export, inspect, status
+from focused.language.display import printable
+from focused.records.errors import FocusedError
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for command in (
+    crawling.crawl,
+    crawling.refresh,
+    status.status,
+    export.export,
+    inspect.inspect,
+    demo.demo,
+):
+    app.command()(command)
+
+
+@app.callback(invoke_without_command=True)
+def about(version: bool = typer.Option(False, "--version", help="Show the version and exit.")) -> None:
+    """Find the web pages on a topic, in Chinese or English, while fetching little else."""
+    if version:
+        print(f"focused {__version__}")
+
+
+def main() -> None:
+    try:
+        sys.exit(app(prog_name="focused", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
+    except FocusedError as error:
+        message, status = str(error), 1
+    except typer.TyperException as error:
+        message, status = error.format_message(), 2
+    except typer.Abort:
+        sys.exit(130)
+    print(f"error: {printable(message)}", file=sys.stderr)
+    sys.exit(status)

@@ -1,0 +1,50 @@
+"""Flags made from the model that validates them, so that help, errors and spider arguments agree."""
+
+from collections.abc import Callable, Iterable
+from inspect import Parameter, signature
+from typing import Annotated, Any, TypeVar, get_origin
+
+from typer import Option
+
+from focused.crawl.options import Options
+from focused.topics.fields import validate
+from focused.topics.topic import Topic
+
+F = TypeVar("F", bound=Callable[..., None])
+
+FIELDS = Options.model_fields | Topic.model_fields
+
+
+def with_flags(names: Iterable[str]) -> Callable[[F], F]:
+    """Give a command's **arguments a flag for each of these fields."""
+
+    def decorate(command: F) -> F:
+        own = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
+        flags = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_flag(name)) for name in names]
+        command.__signature__ = signature(command).replace(parameters=own + flags)  # type: ignore[attr-defined]
+        command.__annotations__ |= {flag.name: flag.annotation for flag in flags}
+        return command
+
+    return decorate
+
+
+def _flag(name: str) -> Any:
+    field, flag = FIELDS[name], f"--{name.replace('_', '-')}"
+    if field.annotation is bool:
+        return Annotated[bool | None, Option(flag, help=field.description)]
+    if get_origin(field.annotation) is list:
+        return Annotated[list[str] | None, Option(flag, metavar="LIST", help=field.description)]
+    default = f" [default: {field.default}]" if field.default not in (None, "", {}) else ""
+    is_number = any(kind in str(field.annotation) for kind in ("int", "float"))
+    return Annotated[
+        str | None, Option(flag, metavar="N" if is_number else "TEXT", help=f"{field.description}{default}")
+    ]
+
+
+def as_arguments(flags: dict[str, Any]) -> dict[str, Any]:
+    """A list's flag may be repeated, and each may hold what a spider argument would."""
+    given = {name: value for name, value in flags.items() if value not in (None, [])}
+    for name, value in given.items():
+        if isinstance(value, list):
+            given[name] = [each for part in value for each in getattr(validate(Topic, {name: part}), name)]
+    return given

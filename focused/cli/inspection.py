@@ -1,0 +1,78 @@
+"""Gathers what `focused inspect` shows."""
+
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from focused.cli.common import reading
+from focused.crawl.definitions import stored_analyser, stored_topics
+from focused.crawl.pursuit import stored_judge
+from focused.pages.analyser import Analyser
+from focused.pages.files import read_page
+from focused.pages.readable import read
+from focused.records.errors import FocusedError
+from focused.records.page import Download, Page
+from focused.records.urls import fingerprint, resolve
+from focused.topics.classifier import classifier_class
+from focused.topics.fields import is_url
+from focused.topics.files import load_topic, read_dictionary, read_examples
+from focused.topics.judge import Judge, lessons_from
+from focused.topics.topic import Topic
+
+
+class Inspector:
+    def __init__(self, sources: list[str], topic: str | None, store: str | None) -> None:
+        self.analyser = Analyser()
+        self.judge: Judge | None = None
+        defined = load_topic(topic) if topic and not store else None
+        self._fetched: dict[str, tuple[Download, Page] | str] = {}
+        if urls := [source for source in [*sources, *(defined.examples if defined else ())] if is_url(source)]:
+            from focused.scrapy_ext.fetch_once import fetch_once
+
+            self._fetched = fetch_once(urls)
+        if store:
+            self._take_judge(store, topic)
+        elif defined:
+            self._fit_judge(defined)
+
+    def describe(self, source: str) -> dict[str, Any]:
+        download, page = self._load(source)
+        links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
+        row = {"url": page.url, "title": page.title} | asdict(read(page, download))
+        return row | {"links": links, "verdict": self._verdict(page)}
+
+    def _load(self, source: str) -> tuple[Download, Page]:
+        if not is_url(source):
+            return read_page(Path(source).expanduser())
+        if isinstance(found := self._fetched[source], str):
+            raise FocusedError(f"cannot fetch {source}: {found}")
+        return found
+
+    def _verdict(self, page: Page) -> dict[str, Any] | None:
+        if self.judge is None:
+            return None
+        key, terms = fingerprint(resolve(page.url) or page.url), self.analyser.terms(page.title, page.text)
+        verdict = self.judge.verdicts({key: terms})[key]
+        reasons = [
+            {"word": word, "weight": round(weight, 4)} for word, weight in self.judge.classifier.explain(page, terms)
+        ]
+        return {"topic": self.judge.topic.name, **asdict(verdict), "reasons": reasons}
+
+    def _fit_judge(self, topic: Topic) -> None:
+        self.analyser = Analyser(tuple(topic.keywords), tuple(read_dictionary(topic)))
+        examples = read_examples(topic)
+        for index, example in enumerate(examples):
+            if example.text is None:
+                page = self._load(example.source)[1]
+                examples[index] = replace(example, title=page.title, text=page.text)
+        state = classifier_class(topic)(topic, self.analyser.segmenter).fit(lessons_from(examples, self.analyser.terms))
+        self.judge = Judge.restored(topic, self.analyser.segmenter, state, examples)
+
+    def _take_judge(self, store: str, name: str | None) -> None:
+        with reading(store) as db:
+            names = db.topics.names(name)
+            if len(names) != 1:
+                raise FocusedError(f"give --topic: the store has {', '.join(names) or 'none'}")
+            self.analyser = stored_analyser(db)
+            topic = next(topic for topic in stored_topics(db) if topic.name == names[0])
+            self.judge = stored_judge(db, topic, self.analyser)

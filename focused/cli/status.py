@@ -1,0 +1,30 @@
+"""`focused status`."""
+
+import json
+from dataclasses import asdict
+
+from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.language.display import printable
+
+
+def status(store: StoreOption = None, topic: TopicOption = None, as_json: JsonOption = False) -> None:
+    """Count what a store holds, and say why pages were skipped."""
+    from focused.store.status import read_status
+
+    with reading(store) as db:
+        found = read_status(db, topic)
+    if as_json:
+        print(json.dumps(asdict(found), ensure_ascii=False))
+        return
+    share = f"  ({found.relevant / found.fetched:.0%})" if found.fetched else ""
+    lines = [f"topics    {', '.join(found.topics)}", f"fetched   {found.fetched:,}"]
+    lines += [f"relevant  {found.relevant:,}{share}", f"queued    {found.queued:,}"]
+    for title, counts in (
+        ("failed", found.failures),
+        ("skipped", found.skipped),
+        ("links not queued", found.links_not_queued),
+    ):
+        lines.append(f"{title:<8}  {sum(counts.values()):,}")
+        lines += [f"  {count:>8,}  {reason}" for reason, count in counts.items()]
+    ending = f"stopped because {found.stopped_because}" if found.stopped_because else "is running, or was killed"
+    print(printable("\n".join([*lines, f"The last run {ending}."])))

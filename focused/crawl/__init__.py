@@ -1,0 +1,1 @@
+"""The loop: judge, learn, score, commit, choose."""

@@ -1,0 +1,66 @@
+"""Keeping topics in a store, so that it needs none of the files that they came from."""
+
+import json
+from dataclasses import replace
+
+from focused.crawl.plan import Plan
+from focused.pages.analyser import Analyser
+from focused.records.errors import FocusedError
+from focused.store import Database
+from focused.strategies.registry import make_strategy
+from focused.topics.classifier import classifier_class
+from focused.topics.fields import validate
+from focused.topics.files import read_dictionary, read_examples
+from focused.topics.topic import Topic
+
+
+def stored_topics(db: Database) -> list[Topic]:
+    return [validate(Topic, json.loads(row.definition), f"the stored topic {row.name}") for row in db.topics.all()]
+
+
+def stored_analyser(db: Database) -> Analyser:
+    """Pages are analysed once for all topics, so every topic's words are kept whole."""
+    keywords = {keyword for topic in stored_topics(db) for keyword in topic.keywords}
+    dictionary = {word for row in db.topics.all() for word in row.dictionary.splitlines()}
+    return Analyser(tuple(sorted(keywords)), tuple(sorted(dictionary)))
+
+
+def check_topic(topic: Topic) -> None:
+    """Raise what would otherwise come up after a store was made."""
+    make_strategy(topic)
+    classifier_class(topic)
+    read_dictionary(topic)
+    read_examples(topic)
+
+
+def save_plan(db: Database, plan: Plan) -> list[str]:
+    """Add or update the plan's topics, and return their names."""
+    if plan.topics:
+        for topic in plan.topics:
+            _save(db, topic, read_dictionary(topic), with_examples=True)
+        return [topic.name for topic in plan.topics]
+    names = db.topics.names(plan.changes.get("name"))
+    if not names:
+        raise FocusedError("the store has no topic to continue: give a topic file, keywords or examples")
+    for row in db.topics.all():
+        if row.name in names and plan.changes:
+            topic = validate(Topic, json.loads(row.definition) | plan.changes)
+            make_strategy(topic)
+            _save(db, topic, read_dictionary(topic) if "dictionary" in plan.changes else row.dictionary.splitlines())
+    return names
+
+
+def _save(db: Database, topic: Topic, dictionary: list[str], with_examples: bool = False) -> None:
+    db.topics.save(topic.name, topic.model_dump_json(exclude_unset=True), "\n".join(dictionary))
+    if not with_examples:
+        return
+    stored = {example.source: example for example in db.topics.examples(topic.name)}
+    examples = {example.source: example for example in read_examples(topic)}
+    db.topics.drop_examples(topic.name, [s for s, old in stored.items() if s not in examples and not old.is_label])
+    for source, example in examples.items():
+        if old := stored.get(source):
+            if old.is_label:
+                continue
+            if example.text is None:  # a URL is fetched once
+                example = replace(old, relevant=example.relevant)
+        db.topics.save_examples(topic.name, [example])

@@ -1,0 +1,159 @@
+"""From pages' links to evidence, scores and a longer queue."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from focused.crawl.pursuit import Pursuit, View
+from focused.crawl.step import Step
+from focused.records.entry import Entry, Kind, State
+from focused.records.evidence import EvidenceRow
+from focused.records.outcome import OwnRequest
+from focused.records.page import Analysis, Link, Verdict
+from focused.records.terms import TermRuns
+from focused.records.urls import host_of
+from focused.strategies import Candidates, Links, Visit
+
+
+@dataclass(slots=True)
+class Source:
+    """A judged page, with what is to be followed from it."""
+
+    entry: Entry
+    analysis: Analysis
+    verdicts: dict[str, Verdict]
+    number: int
+    follow_links: bool = True
+    requests: Sequence[OwnRequest] = field(default_factory=list)
+    is_first_visit: bool = True
+    counted: frozenset[int] = frozenset()  # targets that an earlier version of the page already spoke for
+    bias: float = 0.0  # for the URLs that it is the first to link to
+
+
+class Linker:
+    """Handles one batch of pages, for one topic after another."""
+
+    def __init__(self, step: Step, sources: Sequence[Source], reviewing: bool = False) -> None:
+        """When `reviewing`, the pages come again in order, and a URL gathers evidence until its own turn."""
+        self.step = step
+        self.reviewing = reviewing
+        self.sources = [_with_own_requests(source) for source in sources]
+        self.targets = [_targets(source) for source in self.sources]
+        keys = {link.key for targets in self.targets for _, link, _ in targets}
+        self.entries = step.db.queue.entries(keys)
+        self.numbers = step.db.pages.numbers(keys) if reviewing else {}
+        self.new_keys: set[int] = set()
+        self.changed: dict[int, Entry] = {}
+
+    def link(self, pursuits: Sequence[Pursuit]) -> None:
+        refusals: dict[tuple[int, int], str] = {}
+        accepted: set[tuple[int, int]] = set()
+        chosen = [self._choose(pursuit, refusals, accepted) for pursuit in pursuits]
+        self.step.db.queue.add(self.entries[key] for key in self.new_keys)
+        self.step.db.queue.save(entry for key, entry in self.changed.items() if key not in self.new_keys)
+        if not self.reviewing:
+            self.step.db.queue.count_passed_links(Counter(why for at, why in refusals.items() if at not in accepted))
+        for pursuit, (indices, biases) in zip(pursuits, chosen, strict=True):
+            self._score(pursuit, indices, biases)
+
+    def _choose(
+        self, pursuit: Pursuit, refusals: dict[tuple[int, int], str], accepted: set[tuple[int, int]]
+    ) -> tuple[list[list[int]], dict[int, float]]:
+        """For each page, which of its links the topic wants; and the biases of their targets."""
+        chosen: list[list[int]] = []
+        biases: dict[int, float] = {}
+        for source, targets in zip(self.sources, self.targets, strict=True):
+            chosen.append(indices := [])
+            depth = source.entry.depth + 1
+            for index, link, own in targets:
+                entry = self.entries.get(link.key)
+                if entry and not (
+                    entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
+                ):
+                    continue
+                if why := (pursuit.scope.refusal if own else pursuit.scope.link_refusal)(link.url, depth):
+                    refusals[source.entry.key, link.key] = why
+                    continue
+                accepted.add((source.entry.key, link.key))
+                indices.append(index)
+                if own or entry is None or depth < entry.depth:
+                    self._admit(source, link, own, entry)
+                if source.bias and link.key in self.new_keys:
+                    biases[link.key] = source.bias
+                elif own and own.priority:
+                    biases[link.key] = own.priority
+        return chosen, biases
+
+    def _admit(self, source: Source, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
+        depth, parent = source.entry.depth + 1, source.entry.key
+        if known is None:
+            self.new_keys.add(link.key)
+            entry = Entry(link.key, link.url, host_of(link.url), depth=depth, parent=parent)
+        else:
+            entry = replace(known, depth=depth, parent=parent) if depth < known.depth else replace(known)
+        if own and (entry.request is None or own.again):
+            entry.spider, entry.request = own.entry.spider, own.entry.request
+            if not entry.is_waiting:
+                entry.kind, entry.state, entry.attempts, entry.reason = Kind.PAGE, State.QUEUED, 0, None
+        self.entries[link.key] = self.changed[link.key] = entry
+
+    def _score(self, pursuit: Pursuit, chosen: list[list[int]], biases: dict[int, float]) -> None:
+        db, strategy = self.step.db, pursuit.strategy
+        view = View(db, pursuit, self.sources[-1].number if self.reviewing else self.step.pages)
+        visits = self._visits(pursuit)
+        first_visits = [visit for visit, source in zip(visits, self.sources, strict=True) if source.is_first_visit]
+        if first_visits and strategy.learn(first_visits, view):
+            pursuit.wants_rescoring = True
+        links = Links(visits, chosen, pursuit.analyser.segmenter)
+        if not len(links):
+            return
+        places = {key: place for place, key in enumerate(dict.fromkeys(link.key for link in links.links))}
+        known = db.evidence.rows(pursuit.name, places.keys() - self.new_keys)
+        evidence = strategy.layout.unpack([known[key].data if key in known else b"" for key in places])
+        evidence.merge([places[link.key] for link in links.links], strategy.observe(links, view))
+        entries = [self.entries[key] for key in places]
+        urls, hosts, depths = ([getattr(entry, name) for entry in entries] for name in ("url", "host", "depth"))
+        bias = [_merge_bias(known.get(key), biases.get(key, 0.0)) for key in places]
+        scores = pursuit.scores(Candidates(list(places), urls, hosts, depths, evidence), bias, view)
+        waiting = [entry.state == State.QUEUED for entry in entries]
+        rows = list(map(EvidenceRow, places, hosts, scores, bias, waiting, evidence.pack()))
+        self.step.save_evidence(pursuit.name, rows, entries)
+
+    def _visits(self, pursuit: Pursuit) -> list[Visit]:
+        rows = self.step.db.evidence.rows(pursuit.name, [source.entry.key for source in self.sources])
+        data = [rows[source.entry.key].data if source.entry.key in rows else b"" for source in self.sources]
+        evidence = pursuit.strategy.layout.unpack(data)
+        return [
+            Visit(source.entry, source.analysis, source.verdicts[pursuit.name], evidence.take([index]), source.number)
+            for index, source in enumerate(self.sources)
+        ]
+
+
+def _merge_bias(old: EvidenceRow | None, new: float) -> float:
+    return max(old.bias, new) if old and old.waiting and old.bias else new
+
+
+def _with_own_requests(source: Source) -> Source:
+    """A request that matches no link on the page becomes a link without words, so it is scored like the rest."""
+    if not source.requests:
+        return source
+    page, runs = source.analysis.page, source.analysis.link_terms
+    on_page = {link.key for link in page.links}
+    more = {
+        own.entry.key: Link(own.entry.url, own.entry.key) for own in source.requests if own.entry.key not in on_page
+    }
+    bounds = np.concatenate([runs.bounds, np.full(3 * len(more), runs.bounds[-1])])
+    page = replace(page, links=[*page.links, *more.values()])
+    analysis = replace(source.analysis, page=page, link_terms=TermRuns(runs.ids, bounds))
+    return replace(source, analysis=analysis)
+
+
+def _targets(source: Source) -> list[tuple[int, Link, OwnRequest | None]]:
+    own = {request.entry.key: request for request in reversed(source.requests)}
+    return [
+        (index, link, own.get(link.key))
+        for index, link in enumerate(source.analysis.page.links)
+        if link.key in own or (source.follow_links and link.key not in source.counted)
+    ]

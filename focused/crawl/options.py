@@ -1,0 +1,38 @@
+"""What one run is asked to do. Unlike a topic, none of it outlasts the run."""
+
+import re
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
+
+
+def parse_duration(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"\s*(\d*\.?\d+)\s*([smhd]?)\s*", value.lower())
+    if not match:
+        raise ValueError(f"{value!r} is not a length of time, such as 90, 0.5s, 30m, 2h or 7d")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+Duration = Annotated[float, BeforeValidator(parse_duration)]
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    store: str | None = Field(None, description="Where the crawl is kept. By default crawls/NAME.")
+    max_pages: int | None = Field(None, ge=1, description="Stop after this many pages in this run.")
+    max_relevant: int | None = Field(None, ge=1, description="Stop after this many relevant pages in this run.")
+    max_time: Duration | None = Field(None, gt=0, description="Stop after this long, such as 90s, 30m or 2h.")
+    delay: Duration = Field(1.0, ge=0, description="Seconds between two requests to one host.")
+    host_concurrency: int = Field(1, ge=1, le=64, description="Requests at a time to one host.")
+    concurrency: int = Field(64, ge=1, le=1000, description="Requests at a time in all.")
+    focus: float = Field(
+        0.0, ge=0, le=1, description="From 0, never wait, to 1, always wait for a resting host that has a better link."
+    )
+    refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
+        None, description="Revisit stored pages instead of crawling: 'due' or 'all'."
+    )

@@ -1,0 +1,136 @@
+"""One topic being crawled: its scope, its judge and its strategy."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+
+from focused.language import segmenter
+from focused.pages.analyser import Analyser
+from focused.records.entry import PINNED
+from focused.records.errors import FocusedError
+from focused.records.evidence import EvidenceRow
+from focused.records.page import Page, Verdict
+from focused.records.terms import Ints, Terms
+from focused.store import Database
+from focused.store.topics import LearnedState
+from focused.strategies import Candidates
+from focused.strategies.registry import make_strategy
+from focused.topics.classifier import Classifier, classifier_class
+from focused.topics.judge import Judge, lessons_from
+from focused.topics.scope import Scope
+from focused.topics.topic import Topic
+
+_SAMPLE_SIZE = 2000
+# These change what is fetched next, but no verdict and no evidence.
+_NOT_REVIEWED = {"seeds", "min_link_score", "max_pages_per_host", "examples", "dictionary"}
+
+
+def stored_judge(db: Database, topic: Topic, analyser: Analyser) -> Judge | None:
+    state = db.topics.state(topic.name, "classifier")
+    if state is None:
+        return None
+    return Judge.restored(topic, analyser.segmenter, state.arrays, db.topics.examples(topic.name), state.revision)
+
+
+class Pursuit:
+    judge: Judge  # replaced whole, never changed: another thread reads it
+
+    def __init__(self, topic: Topic, analyser: Analyser, random: np.random.Generator) -> None:
+        self.topic = topic
+        self.name = topic.name
+        self.analyser = analyser
+        self.random = random
+        self.scope = Scope(topic)
+        self.strategy = make_strategy(topic)
+        self.fitted_on = 0  # how many pages there were when the classifier was last fitted
+        self.wants_rescoring = False
+
+    def digest(self, db: Database) -> str:
+        """Changes whenever the stored verdicts and evidence would come out differently."""
+        examples = [(e.source, e.relevant, e.title, e.text) for e in db.topics.examples(self.name) if not e.is_label]
+        versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.topic).version]
+        words = [self.analyser.keywords, self.analyser.dictionary]
+        parts = [self.topic.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
+        return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
+
+    def restore(self, db: Database) -> None:
+        judge, state = stored_judge(db, self.topic, self.analyser), db.topics.progress(self.name, "classifier")
+        assert judge and state, "a reviewed topic has a classifier"
+        self.judge, self.fitted_on = judge, state.pages
+        if learned := db.topics.state(self.name, "strategy"):
+            self.strategy.restore(learned.arrays)
+
+    def fit(self, db: Database) -> None:
+        """Fit the classifier to the examples, the labels and the pages so far. The caller renews the verdicts."""
+        examples, before = db.topics.examples(self.name), db.topics.progress(self.name, "classifier")
+        seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
+        learner = classifier_class(self.topic)(self.topic, self.analyser.segmenter)
+        arrays = learner.fit(lessons_from(examples, self.analyser.terms, seen))
+        state = LearnedState(before.revision + 1 if before else 1, db.pages.count(), arrays)
+        db.topics.save_state(self.name, "classifier", state)
+        self.judge = Judge.restored(self.topic, self.analyser.segmenter, arrays, examples, state.revision)
+        self.fitted_on = state.pages
+
+    def save_strategy(self, db: Database, pages: int) -> None:
+        if arrays := self.strategy.state():
+            before = db.topics.progress(self.name, "strategy")
+            db.topics.save_state(
+                self.name, "strategy", LearnedState(before.revision + 1 if before else 1, pages, arrays)
+            )
+
+    def scores(self, candidates: Candidates, biases: Sequence[float], view: "View") -> list[float]:
+        own, bias = np.asarray(self.strategy.score(candidates, view), np.float64), np.asarray(biases)
+        if own.shape != bias.shape or not np.isfinite(own).all():
+            raise FocusedError(f"the strategy {self.topic.strategy} must give one finite score for each URL")
+        # A spider's negative priority sends a request to the back; only the strategy can rule one out.
+        biased = np.where(bias < 0, own / (1 - bias.clip(max=0)), own + bias).clip(max=PINNED / 2)
+        scores: list[float] = np.where(bias >= PINNED, bias, biased).tolist()
+        return scores
+
+    def candidates(self, rows: Sequence[EvidenceRow], urls: Sequence[str], depths: Sequence[int]) -> Candidates:
+        evidence = self.strategy.layout.unpack([row.data for row in rows])
+        return Candidates([row.key for row in rows], urls, [row.host for row in rows], depths, evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The strategies' CrawlView."""
+
+    _db: Database
+    _pursuit: Pursuit
+    fetched: int
+
+    @property
+    def topic(self) -> Topic:
+        return self._pursuit.topic
+
+    @property
+    def classifier(self) -> Classifier:
+        return self._pursuit.judge.classifier
+
+    @property
+    def random(self) -> np.random.Generator:
+        return self._pursuit.random
+
+    def verdicts(self, keys: Iterable[int]) -> dict[int, Verdict]:
+        return self._db.verdicts.get(self._pursuit.name, keys)
+
+    def terms(self, keys: Iterable[int]) -> dict[int, Terms]:
+        return self._db.pages.terms(keys)
+
+    def pages(self, keys: Iterable[int]) -> dict[int, Page]:
+        return {key: stored.page() for key, stored in self._db.pages.get_many(keys).items()}
+
+    def graph(self) -> Iterator[tuple[int, Ints]]:
+        return self._db.pages.graph()
+
+    def history(self, limit: int) -> tuple[Candidates, list[Verdict]]:
+        keys = self._db.pages.latest(limit)
+        rows, verdicts = self._db.evidence.rows(self._pursuit.name, keys), self.verdicts(keys)
+        keys = [key for key in keys if key in verdicts and key in rows and rows[key].data]
+        entries = self._db.queue.entries(keys)
+        urls, depths = [entries[key].url for key in keys], [entries[key].depth for key in keys]
+        return self._pursuit.candidates([rows[key] for key in keys], urls, depths), [verdicts[key] for key in keys]

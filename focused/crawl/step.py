@@ -1,0 +1,71 @@
+"""One transaction of a crawl, and the changes to the queue that it makes."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from focused.crawl.pursuit import Pursuit
+from focused.frontier.robots import Rules
+from focused.records.entry import EXAMPLE_SCORE, SEED_SCORE, Entry, Kind, State
+from focused.records.evidence import EvidenceRow
+from focused.store import Database
+
+
+@dataclass(slots=True)
+class Step:
+    """The frontier hears of the changes only after the commit, so it never holds what the store lacks."""
+
+    db: Database
+    pursuits: Sequence[Pursuit]
+    now: float
+    pages: int  # in the store
+    offers: list[tuple[str, list[tuple[Entry, float]]]] = field(default_factory=list)
+    rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
+    rules: list[tuple[str, Rules]] = field(default_factory=list)
+    errands: list[Entry] = field(default_factory=list)
+    next_due: float = float("inf")  # the earliest retry that this step set
+
+    def save_evidence(self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry]) -> None:
+        self.db.evidence.save(topic, rows)
+        self.offers.append(
+            (topic, [(entry, row.score) for entry, row in zip(entries, rows, strict=True) if row.waiting])
+        )
+
+    def pin(self, pursuit: Pursuit, entries: Sequence[Entry], score: float) -> None:
+        """Give queued entries a score that no strategy changes."""
+        known = self.db.evidence.rows(pursuit.name, [entry.key for entry in entries])
+        rows = []
+        for entry in entries:
+            old = known.get(entry.key)
+            bias = max(score, old.bias) if old and old.waiting else score
+            rows.append(EvidenceRow(entry.key, entry.host, bias, bias, True, old.data if old else b""))
+        self.save_evidence(pursuit.name, rows, entries)
+
+    def start_from(self, pursuit: Pursuit, starts: Iterable[Entry]) -> None:
+        """Queue seeds and examples. Those that were fetched stay done; those that failed get a new chance."""
+        wanted = {entry.key: entry for entry in starts}
+        known, queued = self.db.queue.entries(wanted), []
+        for key, entry in wanted.items():
+            old = known.get(key)
+            if old and old.state == State.REDIRECTED:
+                old = self.db.queue.entry(self.db.queue.destination(key))
+                entry = replace(old, kind=entry.kind) if old else entry
+            if old is None:
+                queued.append(entry)
+            elif old.state != State.DONE and old.kind != Kind.REVISIT:
+                own = entry if entry.request else old  # a spider's own request says more than a plain one
+                kind = Kind.EXAMPLE if Kind.EXAMPLE in (old.kind, entry.kind) else old.kind
+                queued.append(
+                    replace(own, kind=kind, state=State.QUEUED, depth=0, attempts=0, reason=None, due_at=None)
+                )
+        self.db.queue.save(queued)
+        self.pin(pursuit, [entry for entry in queued if entry.kind == Kind.EXAMPLE], EXAMPLE_SCORE)
+        self.pin(pursuit, [entry for entry in queued if entry.kind != Kind.EXAMPLE], SEED_SCORE)
+
+    def requeue(self, entries: Sequence[Entry]) -> None:
+        """Put entries back into the queue of every topic that wanted them, with the scores that they had."""
+        by_key = {entry.key: replace(entry, state=State.QUEUED) for entry in entries}
+        self.db.queue.save(by_key.values())
+        self.db.evidence.set_waiting(by_key, True)
+        for pursuit in self.pursuits:
+            rows = self.db.evidence.rows(pursuit.name, by_key)
+            self.offers.append((pursuit.name, [(by_key[key], row.score) for key, row in rows.items()]))

@@ -1,0 +1,1 @@
+"""What goes next, and when. Memory only: the store holds the whole queue."""

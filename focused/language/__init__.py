@@ -1,0 +1,1 @@
+"""Text to words, in Chinese and English."""

@@ -1,0 +1,15 @@
+"""Crawled text on a terminal."""
+
+import re
+
+# Control codes start escape sequences, and direction overrides can make one text read as another.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def escape_json(text: str) -> str:
+    """json.dumps escapes only the lower control codes."""
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)

@@ -1,0 +1,54 @@
+"""Hashed words as the rows of a sparse matrix."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from focused.records.terms import DIMENSIONS, FIELDS, Floats, Ints, TermIds, TermRuns, Terms
+
+_LEAD_WORDS = 100
+# For the text, the title and the lead: a page says first what it is about.
+FIELD_WEIGHTS = (1.0, 2.0, 1.0)
+
+
+def count_terms(title: TermIds, text: TermIds) -> Terms:
+    parts = (text, title, text[:_LEAD_WORDS])
+    ids, rows = np.unique(np.concatenate(parts), return_inverse=True)
+    cells = rows * len(FIELDS) + np.repeat(np.arange(len(FIELDS)), [len(part) for part in parts])
+    counts = np.bincount(cells, minlength=len(ids) * len(FIELDS)).reshape(-1, len(FIELDS))
+    return Terms(ids, counts.clip(max=0xFFFF).astype(np.uint16))
+
+
+def page_matrix(pages: Sequence[Terms], field_weights: Sequence[float] = FIELD_WEIGHTS) -> csr_array:
+    """A row for each page, with logarithmic counts."""
+    if not pages:
+        return csr_array((0, DIMENSIONS))
+    counts = np.concatenate([page.counts for page in pages])
+    values = np.log1p(counts, dtype=np.float32) @ np.asarray(field_weights, np.float32)
+    return _rows(values, np.concatenate([page.ids for page in pages]), [len(page.ids) for page in pages])
+
+
+def span_matrix(ids: TermIds, starts: Ints, ends: Ints) -> csr_array:
+    """A row for each ids[start:end], with a 1 for each word that it has."""
+    lengths = ends - starts
+    places = np.arange(lengths.sum()) + np.repeat(starts - (np.cumsum(lengths) - lengths), lengths)
+    matrix = _rows(np.ones(len(places)), ids[places], lengths)
+    matrix.sum_duplicates()
+    matrix.data[:] = 1
+    return matrix
+
+
+def run_matrix(runs: TermRuns) -> csr_array:
+    return span_matrix(runs.ids, runs.bounds[:-1], runs.bounds[1:])
+
+
+def row_sums(matrix: csr_array, values: np.ndarray) -> Floats:
+    """Add up values that run parallel to the matrix's entries, row by row."""
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    return np.bincount(rows, values, matrix.shape[0]).astype(np.float64)
+
+
+def _rows(values: Floats, ids: TermIds, lengths: Sequence[int] | Ints) -> csr_array:
+    bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
+    return csr_array((values, ids.astype(np.int32), bounds), shape=(len(lengths), DIMENSIONS))

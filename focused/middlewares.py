@@ -1,0 +1,111 @@
+"""The downloader middlewares: what may be fetched, how often, and whether it has changed."""
+
+from email.utils import mktime_tz, parsedate_tz
+from typing import NoReturn
+
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from focused.crawl.recording import is_last_attempt
+from focused.frontier import robots
+from focused.records.entry import Kind
+from focused.records.outcome import Result
+from focused.records.urls import origin_of
+from focused.scrapy_ext.failures import describe_failure
+from focused.scrapy_ext.fetch import Fetch
+from focused.scrapy_ext.session import SessionPart
+
+_OVERLOADED = {429, 503}
+_MAY_PASS = {408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524}
+_LONGEST_RETRY_AFTER = 24 * 3600.0
+
+
+def _end(fetch: Fetch, result: Result, reason: str | None = None) -> NoReturn:
+    """Settle the fetch here: no callback sees it."""
+    fetch.outcome.result, fetch.outcome.reason = result, reason
+    raise IgnoreRequest(reason or result)
+
+
+class PermissionMiddleware(SessionPart):
+    """Holds every request to the user's blocks and to robots.txt."""
+
+    async def process_request(self, request: Request) -> None:
+        if (fetch := Fetch.of(request)) is None:
+            return
+        crawl, entry = self.session.crawl, fetch.entry
+        if entry.kind == Kind.ROBOTS:
+            if not entry.redirects and await self.session.in_thread(self._has_fresh_copy, origin_of(entry.url)):
+                # An earlier run may have asked this host a moment ago, so its delay starts now.
+                fetch.contacted = True
+                _end(fetch, Result.NOT_MODIFIED)
+            return
+        if reason := crawl.block_reason(entry):
+            _end(fetch, Result.SKIPPED, reason)
+        rules = crawl.frontier.robots.get(origin_of(entry.url))
+        if rules is None or rules.trouble:
+            _end(fetch, Result.RETRY, f"robots.txt: {rules.trouble if rules else 'not known'}")
+        if not rules.allows(entry.url, crawl.agent):
+            _end(fetch, Result.SKIPPED, "forbidden by robots.txt")
+
+    def _has_fresh_copy(self, origin: str) -> bool:
+        with self.session.crawl.store.read() as db:
+            stored = db.hosts.robots(origin)
+        return stored is not None and stored[0] + robots.MAX_AGE > self.session.crawl.clock()
+
+
+class RevisitMiddleware(SessionPart):
+    """Sends the stored ETag and Last-Modified with a revisit, and takes a 304 as "unchanged"."""
+
+    def process_request(self, request: Request) -> None:
+        if (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.REVISIT and request.method == "GET":
+            validators = {"If-None-Match": fetch.entry.etag, "If-Modified-Since": fetch.entry.last_modified}
+            request.headers.update({name: value.encode("latin-1") for name, value in validators.items() if value})
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if response.status == 304 and (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.REVISIT:
+            _end(fetch, Result.NOT_MODIFIED)
+        return response
+
+
+class PolitenessMiddleware(SessionPart):
+    """Stands next to the network. It tells the frontier when a host is free, and when it needs rest."""
+
+    def process_request(self, request: Request) -> None:
+        if fetch := Fetch.of(request):
+            fetch.contacted = True
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if (fetch := Fetch.of(request)) is None:
+            return response
+        hosts, now = self.session.crawl.frontier.hosts, self.session.crawl.clock()
+        if response.status in _OVERLOADED:
+            wait = retry_after(response.headers.get("Retry-After"), now)
+            hosts.note_trouble(fetch.entry.host, now, wait)
+            fetch.outcome.retry_at = None if wait is None else now + wait
+        else:
+            hosts.note_answer(fetch.entry.host)
+        fetch.release()
+        is_robots = fetch.entry.kind == Kind.ROBOTS
+        may_pass = response.status in _MAY_PASS or (is_robots and response.status >= 500)
+        if may_pass and not is_last_attempt(fetch.entry):
+            _end(fetch, Result.RETRY, f"HTTP {response.status}")
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if (fetch := Fetch.of(request)) and not isinstance(exception, IgnoreRequest):
+            fetch.outcome.result, fetch.outcome.reason = describe_failure(exception)
+            if fetch.outcome.result is Result.RETRY:
+                self.session.crawl.frontier.hosts.note_trouble(fetch.entry.host, self.session.crawl.clock())
+
+
+def retry_after(header: bytes | None, now: float) -> float | None:
+    """Seconds to wait, from a number or a date."""
+    text = (header or b"").decode("latin-1").strip()[:64]
+    if text.isascii() and text.isdigit():
+        return min(float(text), _LONGEST_RETRY_AFTER)
+    try:
+        date = parsedate_tz(text)
+        return min(max(mktime_tz(date) - now, 0.0), _LONGEST_RETRY_AFTER) if date else None
+    except (ValueError, OverflowError):
+        return None

@@ -1,0 +1,1 @@
+"""Bytes to pages. Everything here is a pure function of its arguments."""

@@ -1,0 +1,38 @@
+"""Everything that is worked out from one page alone, so that any process can do it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import blake2b
+
+from focused.language.segmenter import Segmenter
+from focused.language.vectors import count_terms
+from focused.pages.parse import parse
+from focused.records.page import Analysis, Download, Page
+from focused.records.terms import Terms
+
+
+@dataclass(frozen=True)
+class Analyser:
+    keywords: tuple[str, ...] = ()
+    dictionary: tuple[str, ...] = ()
+
+    @cached_property
+    def segmenter(self) -> Segmenter:
+        return Segmenter(self.keywords, self.dictionary)
+
+    def analyse(self, download: Download) -> Analysis:
+        """Raises Unreadable for what is no page."""
+        return self.analyse_page(parse(download))
+
+    def analyse_page(self, page: Page) -> Analysis:
+        around_links = [text for link in page.links for text in (link.before, link.anchor, link.after)]
+        return Analysis(page, self.terms(page.title, page.text), self.segmenter.runs(around_links))
+
+    def terms(self, title: str, text: str) -> Terms:
+        runs = self.segmenter.runs([title, text])
+        return count_terms(runs.ids[: runs.bounds[1]], runs.ids[runs.bounds[1] :])
+
+
+def content_digest(download: Download) -> int:
+    """Equal for two fetches of a page that has not changed."""
+    return int.from_bytes(blake2b(download.body, digest_size=8).digest(), "big", signed=True)

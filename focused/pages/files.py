@@ -1,0 +1,39 @@
+"""Reading the files that users save."""
+
+import mimetypes
+from pathlib import Path
+
+from w3lib.encoding import html_to_unicode
+
+from focused.pages.parse import Unreadable, decode, parse
+from focused.records.errors import FocusedError
+from focused.records.page import Download, Page
+
+MAX_FILE_BYTES = 50 * 2**20
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FocusedError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise FocusedError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def read_text(path: Path) -> str:
+    return html_to_unicode(None, read_bytes(path))[1]
+
+
+def read_page(path: Path) -> tuple[Download, Page]:
+    """A saved web page, or a text file."""
+    kind = mimetypes.guess_type(path)[0] or "text/html"
+    download = Download(path.resolve().as_uri(), 200, {"content-type": kind}, read_bytes(path))
+    if kind in ("text/plain", "text/markdown"):
+        return download, Page(download.url, text=decode(download)[1].replace("\0", ""))
+    try:
+        return download, parse(download)
+    except Unreadable as error:
+        raise FocusedError(f"cannot read {path}: {error}") from error

@@ -1,0 +1,44 @@
+"""The item pipelines: one judges pages, the other persists everything."""
+
+from typing import Any
+
+from itemadapter import ItemAdapter
+from scrapy.exceptions import DropItem
+from scrapy.utils.serialize import ScrapyJSONEncoder
+
+from focused.items import PageItem
+from focused.records.outcome import OwnItem
+from focused.scrapy_ext.fetch import CURRENT_FETCH
+from focused.scrapy_ext.session import SessionPart
+
+_ENCODER = ScrapyJSONEncoder(ensure_ascii=False)
+
+
+class ClassifyPipeline(SessionPart):
+    def process_item(self, item: Any) -> Any:
+        if isinstance(item, PageItem) and (fetch := CURRENT_FETCH.get()):
+            crawl, outcome = self.session.crawl, fetch.outcome
+            outcome.analysis = item.analysis
+            crawl.judge(outcome)
+            item.score = max(outcome.verdicts[name].score for name in crawl.names)
+            item.topics = [name for name in crawl.names if outcome.verdicts[name].relevant]
+            item.relevant = bool(item.topics)
+        return item
+
+
+class StorePipeline(SessionPart):
+    """A fetch's page comes after its other items, and commits them all. Only relevant pages go on to the feeds."""
+
+    async def process_item(self, item: Any) -> Any:
+        fetch = CURRENT_FETCH.get()
+        if isinstance(item, PageItem) and fetch:
+            await fetch.commit()
+            if not (item.relevant and fetch.outcome.follow_links):
+                raise DropItem("stored, and not for the feeds", log_level="DEBUG")
+            return item
+        own = OwnItem(type(item).__name__, _ENCODER.encode(ItemAdapter(item).asdict()))
+        if fetch and not fetch.is_committed:
+            fetch.outcome.items.append(own)
+        else:
+            await self.session.in_thread(self.session.crawl.add, (), [own])
+        return item

@@ -1,0 +1,1 @@
+"""The data that the packages pass to one another."""

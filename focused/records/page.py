@@ -1,0 +1,66 @@
+"""A page as downloaded, as analysed and as judged."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from focused.records.terms import TermRuns, Terms
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A response as it came, after decompression. Header names are in lower case."""
+
+    url: str
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+    @property
+    def content_type(self) -> str | None:
+        return self.headers.get("content-type")
+
+
+class Link(NamedTuple):
+    url: str
+    key: int
+    anchor: str = ""
+    # The text between two links is shared out: its start is one's `after`, its end the other's `before`.
+    before: str = ""
+    after: str = ""
+    position: float = 0.0  # how far down the page's text, from 0 to 1
+    path: str = ""  # the nearest elements around the link, such as "div.menu ul li"
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    url: str
+    title: str = ""
+    text: str = ""  # the main content, as used for scoring
+    links: list[Link] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A page with its hashed words. `link_terms` holds three texts for each link: before, anchor and after."""
+
+    page: Page
+    terms: Terms
+    link_terms: TermRuns
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    score: float  # from 0 to 1
+    relevant: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A page that the user has judged, in the topic file or with a label. `text` is None until it is fetched."""
+
+    source: str
+    relevant: bool
+    key: int | None = None
+    title: str = ""
+    text: str | None = None
+    is_label: bool = False

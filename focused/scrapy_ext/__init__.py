@@ -1,0 +1,1 @@
+"""The rest of the glue between Scrapy and the crawl."""

@@ -1,0 +1,49 @@
+"""One entry on its way through Scrapy."""
+
+import asyncio
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import Any
+
+from scrapy import Request
+
+from focused.records.entry import Entry
+from focused.records.outcome import Outcome, Result
+from focused.scrapy_ext.session import Session
+
+META_KEY = "_focused_fetch"
+
+
+class Fetch:
+    """Whoever learns something about the fetch writes it in `outcome`. Every fetch is committed exactly once."""
+
+    def __init__(self, entry: Entry, session: Session) -> None:
+        self.entry = entry
+        self.session = session
+        self.outcome = Outcome(entry, Result.FAILED, follow_links=False)
+        self.errback: Callable[..., Any] | None = None  # the spider's own
+        self.contacted = False
+        self.reached_spider = False
+        self._committed: asyncio.Future[None] | None = None
+
+    @staticmethod
+    def of(request: Request) -> "Fetch | None":
+        fetch: Fetch | None = request.meta.get(META_KEY)
+        return fetch
+
+    @property
+    def is_committed(self) -> bool:
+        return self._committed is not None
+
+    def release(self) -> None:
+        self.session.crawl.release(self.entry, self.contacted)
+
+    def commit(self) -> asyncio.Future[None]:
+        if self._committed is None:
+            self.release()
+            self._committed = self.session.commit(self.outcome)
+        return self._committed
+
+
+# Pipelines are given an item and nothing else. This tells them which fetch it came from.
+CURRENT_FETCH: ContextVar[Fetch | None] = ContextVar("fetch", default=None)

@@ -1,0 +1,43 @@
+"""Fetching a few URLs outside any crawl, with a crawl's politeness and limits."""
+
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from focused.records.errors import FocusedError
+from focused.records.page import Download, Page
+from focused.records.urls import fingerprint
+from focused.scrapy_ext.running import new_process, run_spider
+from focused.spiders import FocusedSpider
+from focused.store import Database, Store
+from focused.topics.fields import validate
+from focused.topics.topic import Topic
+
+
+class OnceSpider(FocusedSpider):
+    name = "once"
+    strategy = "breadth-first"
+    custom_settings = {"EXTENSIONS": {"focused.scrapy_ext.progress.Progress": None}}
+
+    def parse(self, response: Any, **kwargs: Any) -> None:
+        """Follows nothing."""
+
+
+def fetch_once(urls: list[str]) -> dict[str, tuple[Download, Page] | str]:
+    """For each URL its page, or why there is none. A process can do this only once."""
+    resolved = {url: validate(Topic, {"seeds": [url]}).seeds[0] for url in urls}
+    with TemporaryDirectory() as folder:
+        try:
+            run_spider(new_process({}), f"{__name__}.OnceSpider", {"seeds": list(resolved.values()), "store": folder})
+        except FocusedError:
+            if not Store.exists(folder):
+                raise
+        with Store.open(folder) as store, store.read() as db:
+            return {url: _result(db, fingerprint(address)) for url, address in resolved.items()}
+
+
+def _result(db: Database, key: int) -> tuple[Download, Page] | str:
+    key = db.queue.destination(key)
+    if (stored := db.pages.get(key)) and (download := stored.download()):
+        return download, stored.page()
+    entry = db.queue.entry(key)
+    return (entry and entry.reason) or "it was not reached"

@@ -1,0 +1,93 @@
+"""What the user sees on standard error while a crawl runs, and when it ends."""
+
+import asyncio
+import shlex
+from typing import Self
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+from scrapy import signals
+from scrapy.crawler import Crawler
+
+from focused.language.display import printable
+from focused.records.outcome import Result
+from focused.scrapy_ext.session import Session, SessionPart
+from focused.store.status import read_status
+
+_LIVE_INTERVAL, _LOG_INTERVAL = 0.25, 30.0
+_BEST_PAGES = 5
+
+
+class Progress(SessionPart):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._live = Live(console=self._console, transient=True, auto_refresh=False)
+        self._ticker: asyncio.Task[None] | None = None
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        progress = super().from_crawler(crawler)
+        crawler.signals.connect(progress.opened, signals.spider_opened)
+        crawler.signals.connect(progress.closed, signals.spider_closed)
+        return progress
+
+    def opened(self) -> None:
+        if self._console.is_terminal:
+            self._live.start()
+        self._ticker = asyncio.ensure_future(self._tick())
+
+    def closed(self) -> None:
+        if self._ticker:
+            self._ticker.cancel()
+        self._live.stop()
+        try:
+            if not self.session.error:
+                self._summarise()
+        finally:
+            self.session.crawl.store.close()
+
+    async def _tick(self) -> None:
+        while True:
+            await asyncio.sleep(_LIVE_INTERVAL if self._console.is_terminal else _LOG_INTERVAL)
+            if self._console.is_terminal:
+                self._live.update(self._line(), refresh=True)
+            else:
+                self._console.print(self._line())
+
+    def _line(self) -> Text:
+        crawl = self.session.crawl
+        fetched, relevant = crawl.budget.fetched, crawl.budget.relevant
+        seconds = max(crawl.clock() - crawl.budget.started_at, 0.001)
+        of = f" of {crawl.options.max_pages:,}" if crawl.options.max_pages else ""
+        line = Text(f"{fetched:,}{of} pages", "bold")
+        if crawl.options.refresh:
+            line.append(f" · {crawl.results[Result.NOT_MODIFIED]:,} not modified")
+        else:
+            line.append(f" · {relevant:,} relevant · harvest rate {min(relevant / max(fetched, 1), 1):.0%}", "green")
+        if failed := crawl.results[Result.FAILED]:
+            line.append(f" · {failed:,} failed", "yellow")
+        return line.append(f" · {fetched / seconds:.1f} pages/s", "not bold dim")
+
+    def _summarise(self) -> None:
+        crawl, show = self.session.crawl, self._console.print
+        with crawl.store.read() as db:
+            status = read_status(db)
+            keys = db.verdicts.best(crawl.names, limit=_BEST_PAGES)
+            pages = db.pages.get_many(keys)
+        show(self._line())
+        show(f"Stopped because {self.session.stopped_because}.")
+        show(
+            f"The store has {status.fetched:,} pages, {status.relevant:,} relevant, and {status.queued:,} queued links."
+        )
+        if keys:
+            show("\nBest pages", style="bold")
+        for key in keys:
+            show(Text.assemble(f"  {printable(pages[key].title[:60])}  ", (printable(pages[key].url), "dim")))
+        store = shlex.quote(crawl.store.name)
+        show("\nNext", style="bold")
+        show(f"  focused export --store {store} --output pages.jsonl")
+        show(f"  focused status --store {store}")
+        if status.queued and not crawl.options.refresh:
+            show("  The same command again continues the crawl.", style="dim")

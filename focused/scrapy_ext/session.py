@@ -1,0 +1,161 @@
+"""A Crawl inside Scrapy: its slow calls run on one thread, and its timers wake the engine."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from math import inf
+from typing import Any, Self, TypeVar
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from focused.crawl.crawl import Crawl
+from focused.records.entry import Entry
+from focused.records.errors import FocusedError
+from focused.records.outcome import Outcome, Result
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+# The engine may sleep for 5 s after the scheduler had nothing. Scheduling this is the public way to wake it.
+WAKE_UP = Request("data:,", dont_filter=True)
+# A spider's first requests outrank plain seeds for the same URLs, so the crawl waits this long for them.
+_START_WAIT = 1.0
+
+
+class Session:
+    def __init__(self, crawl: Crawl, spider: Spider) -> None:
+        self.crawl = crawl
+        self.spider = spider
+        self.error: FocusedError | None = None
+        self.stopped_because: str | None = None
+        self.starting_until = crawl.clock() + _START_WAIT
+        self._thread = ThreadPoolExecutor(1, "focused-crawl")
+        self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
+        self._starts: list[Entry] = []
+        self._worker: asyncio.Task[None] | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_at = inf
+        self._is_closing = False
+
+    def next_entry(self) -> Entry | None:
+        if self.error:
+            return None
+        is_starting = self._starts or self.crawl.clock() < self.starting_until
+        entry = None if is_starting else self.crawl.next()
+        if entry is None:
+            if self.crawl.needs_tending():
+                self._work()
+            else:
+                self._wake_at(self.crawl.wake_at())
+        return entry
+
+    def is_over(self) -> bool:
+        if self._worker is not None:
+            return False
+        self.stopped_because = self.crawl.stop_reason()
+        return bool(self.error or self.stopped_because)
+
+    def add_start(self, entry: Entry) -> None:
+        self._starts.append(entry)
+        self._work()
+
+    def commit(self, outcome: Outcome) -> asyncio.Future[None]:
+        """Outcomes that arrive while one transaction runs share the next."""
+        done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._outcomes.append((outcome, done))
+        self._work()
+        return done
+
+    def in_thread(self, call: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
+
+    @contextmanager
+    def stopping_on_error(self) -> Iterator[None]:
+        """Nothing is committed after an error, so the next run takes up whatever was under way."""
+        try:
+            yield
+        except FocusedError as error:
+            self.error = self.error or error
+        except Exception as error:
+            logger.exception("The crawl failed")
+            self.error = self.error or FocusedError(f"the crawl failed: {error!r}")
+
+    def wake(self) -> None:
+        if not self._is_closing:
+            self.spider.crawler.engine.crawl(WAKE_UP)
+
+    async def close(self, scrapy_reason: str) -> None:
+        self._is_closing = True
+        if self._timer:
+            self._timer.cancel()
+        if self._worker:
+            await self._worker
+        if scrapy_reason != "finished":
+            self.stopped_because = "it was interrupted" if scrapy_reason == "shutdown" else f"of {scrapy_reason}"
+        elif not self.crawl.pages and not self.crawl.results[Result.FETCHED]:
+            self.error = self.error or self._no_start()
+        with self.stopping_on_error():
+            await self.in_thread(self.crawl.close, str(self.error or self.stopped_because))
+        self._thread.shutdown()
+
+    def _no_start(self) -> FocusedError:
+        if failure := self.crawl.first_failure:
+            return FocusedError(f"no seed could be fetched: {failure.entry.url}: {failure.reason}")
+        return FocusedError(f"no page was fetched: {self.stopped_because}")
+
+    def _work(self) -> None:
+        if self._worker is None:
+            self._worker = asyncio.ensure_future(self._drain())
+
+    async def _drain(self) -> None:
+        while True:
+            batch, self._outcomes = self._outcomes, []
+            starts = self._starts[:]
+            if not self.error:
+                with self.stopping_on_error():
+                    await self.in_thread(self._write, starts, [outcome for outcome, _ in batch])
+            del self._starts[: len(starts)]
+            for _, done in batch:
+                if not done.cancelled():
+                    done.set_result(None)
+            self.wake()
+            if not (self._outcomes or self._starts):
+                self._worker = None
+                return
+
+    def _write(self, starts: list[Entry], outcomes: list[Outcome]) -> None:
+        if starts:
+            self.crawl.add(starts)
+        if outcomes:
+            self.crawl.record(outcomes)
+        if self.crawl.needs_tending():
+            self.crawl.tend()
+
+    def _wake_at(self, time: float) -> None:
+        if time < self._timer_at:
+            if self._timer:
+                self._timer.cancel()
+            self._timer_at = time
+            self._timer = asyncio.get_running_loop().call_later(max(time - self.crawl.clock(), 0), self._ring)
+
+    def _ring(self) -> None:
+        self._timer, self._timer_at = None, inf
+        self.wake()
+
+
+class SessionPart:
+    """A Scrapy component that serves a focused spider, and stands aside for any other."""
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        session = getattr(crawler.spider, "session", None)
+        if not isinstance(session, Session):
+            raise NotConfigured
+        return cls(session)

@@ -1,0 +1,55 @@
+"""Scrapy's settings. What a crawl does is set by its arguments: see `focused crawl --help`."""
+
+from focused import __version__
+
+BOT_NAME = "focused"
+SPIDER_MODULES = ["focused.spiders"]
+NEWSPIDER_MODULE = "focused.spiders"
+COMMANDS_MODULE = "focused.scrapy_ext.commands"
+
+# robots.txt is read for the first word. Add a way to reach you: "focused/0.1 (+https://example.org/crawler)".
+USER_AGENT = f"focused/{__version__} (topical web crawler)"
+DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
+
+# The scheduler owns time. A request that waited in the downloader could not be scored again.
+SCHEDULER = "focused.scheduler.FocusedScheduler"
+CONCURRENT_REQUESTS = 0
+CONCURRENT_REQUESTS_PER_DOMAIN = 1000
+DOWNLOAD_DELAY = 0
+AUTOTHROTTLE_ENABLED = False
+CONCURRENT_ITEMS = 1
+SCRAPER_SLOT_MAX_ACTIVE_SIZE = 2**31
+
+DOWNLOADER_MIDDLEWARES = {
+    "focused.scrapy_ext.analysis.AnalysisMiddleware": 40,
+    "focused.middlewares.PermissionMiddleware": 60,
+    "focused.middlewares.RevisitMiddleware": 560,
+    "focused.middlewares.PolitenessMiddleware": 990,
+    "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+    "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
+    "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
+    "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,
+}
+SPIDER_MIDDLEWARES = {
+    "focused.scrapy_ext.outcomes.OutcomeMiddleware": 10,
+    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
+    "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
+    "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
+    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
+}
+# Pipelines of your own go between these two.
+ITEM_PIPELINES = {"focused.pipelines.ClassifyPipeline": 10, "focused.pipelines.StorePipeline": 990}
+EXTENSIONS = {"focused.scrapy_ext.progress.Progress": 0, "scrapy.extensions.logstats.LogStats": None}
+
+DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
+DOWNLOAD_MAXSIZE = 20 * 2**20
+DOWNLOAD_WARNSIZE = 0
+DOWNLOAD_TIMEOUT = 30
+DOWNLOAD_VERIFY_CERTIFICATES = True
+
+# Each of these runs Python for whoever connects.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+FEED_EXPORT_ENCODING = "utf-8"
+LOG_LEVEL = "WARNING"

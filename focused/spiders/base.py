@@ -1,0 +1,87 @@
+"""The base class that gives a spider focus, politeness, revisits, resume and the store."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any, Self
+
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+
+from focused import settings as defaults
+from focused.crawl.crawl import Crawl
+from focused.crawl.definitions import check_topic
+from focused.crawl.plan import Arguments, Plan, make_plan
+from focused.items import PageItem
+from focused.scrapy_ext.fetch import Fetch
+from focused.scrapy_ext.session import Session
+from focused.store import Store
+from focused.topics.fields import field_name
+
+
+class FocusedSpider(Spider):
+    """Any argument of `focused crawl` may be a class attribute: `keywords`, `topic`, `delay`, `allowed_domains`."""
+
+    session: Session
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        """Bring our components into any project. What the project has set itself stays."""
+        for name in filter(str.isupper, dir(defaults)):
+            value = getattr(defaults, name)
+            if f"{name}_BASE" in settings:  # as a base, so that a spider's own components add to ours
+                for component, order in value.items():
+                    settings[f"{name}_BASE"][component] = order
+            elif name == "SCHEDULER":
+                settings.set(name, value, "spider")
+            else:
+                settings.set(name, value, "addon")
+        super().update_settings(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
+        ours = {name: kwargs.pop(name) for name in list(kwargs) if cls._is_crawl_argument(name)}
+        spider = super().from_crawler(crawler, *args, **kwargs)
+        plan = make_plan(ours, spider.default_arguments())
+        spider.check_plan(plan)
+        store = Store.open(plan.store, create=bool(plan.topics))
+        try:
+            store.claim()
+            agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"].partition("/")[0]
+            spider.session = Session(Crawl(store, plan, spider.name, agent, class_path=_path(cls)), spider)
+        except BaseException:
+            store.close()
+            raise
+        return spider
+
+    @classmethod
+    def _is_crawl_argument(cls, name: str) -> bool:
+        """Other arguments become attributes, as in any spider. A near miss is taken for ours, and so reported."""
+        if field_name(name) in Arguments.model_fields:
+            return True
+        return not hasattr(cls, name) and bool(get_close_matches(name, Arguments.model_fields, cutoff=0.85))
+
+    def default_arguments(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Arguments.model_fields if hasattr(self, name)}
+
+    def check_plan(self, plan: Plan) -> None:
+        """Raise FocusedError for a crawl that cannot work, before a store is made for it."""
+        for topic in plan.topics:
+            check_topic(topic)
+
+    def parse(self, response: Response, **kwargs: Any) -> Any:
+        return self.follow_page(response)
+
+    def follow_page(self, response: Response) -> Iterator[PageItem]:
+        """`yield from` this in a callback to have all the page's links scored and followed to `parse`.
+
+        Every page is judged and stored, with this or without.
+        """
+        fetch = Fetch.of(response.request) if response.request else None
+        if fetch and fetch.outcome.analysis:
+            yield PageItem.of(fetch.outcome.analysis)
+
+
+def _path(spider: type[Spider]) -> str:
+    return f"{spider.__module__}:{spider.__qualname__}"

@@ -1,0 +1,73 @@
+"""Each topic's evidence about URLs, and the scores that order its queue."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from sqlalchemy import bindparam, delete, func, select, text, true, update
+
+from focused.records.entry import PINNED, Entry
+from focused.records.evidence import EvidenceRow
+from focused.store.queue import handled_by
+from focused.store.schema import evidence, queue, topics
+from focused.store.sql import KEYS, Queries, upsert
+
+_COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
+_OF_TOPIC = evidence.c.topic == bindparam("topic_name")
+# Spelled as in the partial index, or SQLite would not use it.
+WAITING = text("waiting")
+_BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, evidence.c.key.in_(KEYS))
+_SET_WAITING = (
+    update(evidence)
+    .where(evidence.c.topic.in_(select(topics.c.name)), evidence.c.key.in_(KEYS))
+    .values(waiting=bindparam("is_waiting"))
+)
+_BEST_OF_HOST = (
+    select(evidence.c.score, queue)
+    .join_from(evidence, queue, evidence.c.key == queue.c.key)
+    .where(_OF_TOPIC, evidence.c.host == bindparam("host_name"), WAITING)
+    .order_by(evidence.c.score.desc())
+)
+_BATCH = 5000
+
+
+class EvidenceQueries(Queries):
+    def rows(self, topic: str, keys: Iterable[int]) -> dict[int, EvidenceRow]:
+        return {row[0]: EvidenceRow(*row) for row in self._with_keys(_BY_KEY, keys, topic_name=topic)}
+
+    def save(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
+        upsert(self.connection, evidence, [(topic, *row) for row in sorted(rows)])
+
+    def save_scores(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
+        upsert(self.connection, evidence, [(topic, *row) for row in rows], update="score = excluded.score")
+
+    def set_waiting(self, keys: Iterable[int], waiting: bool) -> None:
+        """Put URLs into every topic's queue, or take them out."""
+        self._update_keys(_SET_WAITING, keys, is_waiting=waiting)
+
+    def best_by_host(self, topic: str) -> dict[str, float]:
+        query = select(evidence.c.host, func.max(evidence.c.score)).where(_OF_TOPIC, WAITING).group_by(evidence.c.host)
+        return {row[0]: row[1] for row in self.connection.execute(query, {"topic_name": topic})}
+
+    def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[float, Entry]]:
+        query = _BEST_OF_HOST.where(handled_by(spider)).limit(limit)
+        rows = self.connection.execute(query, {"topic_name": topic, "host_name": host}).all()
+        return [(row[0], Entry(*row[1:])) for row in rows]
+
+    def count_waiting(self, topic: str) -> int:
+        query = select(func.count()).select_from(evidence).where(_OF_TOPIC, WAITING)
+        return self.connection.execute(query, {"topic_name": topic}).scalar_one()
+
+    def waiting(self, topic: str) -> Iterator[tuple[Sequence[EvidenceRow], list[str], list[int]]]:
+        """The topic's whole queue in batches: the rows, their URLs and their depths."""
+        query = select(*_COLUMNS, queue.c.url, queue.c.depth).join_from(evidence, queue, evidence.c.key == queue.c.key)
+        query = query.where(_OF_TOPIC, evidence.c.waiting == true()).order_by(evidence.c.key).limit(_BATCH)
+        batch = query
+        while rows := self.connection.execute(batch, {"topic_name": topic}).all():
+            yield [EvidenceRow(*row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]
+            batch = query.where(evidence.c.key > rows[-1][0])
+
+    def forget(self, topic: str) -> None:
+        """Drop what links told the topic. Seeds, and the requests of spiders, keep their place."""
+        values = {"topic_name": topic}
+        is_own = select(queue.c.key).where(queue.c.key == evidence.c.key, queue.c.spider.is_not(None)).exists()
+        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bias < PINNED, ~is_own), values)
+        self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)

@@ -1,0 +1,34 @@
+"""Bringing a store up to the present schema."""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, inspect, select
+
+from focused.records.errors import FocusedError
+from focused.store import schema
+from focused.store.sql import upsert
+
+# STEPS[n] turns version n into version n + 1.
+STEPS: dict[int, Callable[[Connection], None]] = {}
+
+
+def stored_version(connection: Connection) -> int | None:
+    """None for a database that holds no store."""
+    if not inspect(connection).has_table(schema.meta.name):
+        return None
+    value = connection.scalar(select(schema.meta.c.value).where(schema.meta.c.name == "schema"))
+    return None if value is None else int(value)
+
+
+def migrate(connection: Connection, name: str) -> None:
+    version = stored_version(connection)
+    if version is None:
+        if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
+            raise FocusedError(f"{name} holds another program's tables")
+        schema.metadata.create_all(connection)
+    elif version > schema.VERSION:
+        raise FocusedError(f"the store {name} has format {version}, and this release reads up to {schema.VERSION}")
+    else:
+        for step in range(version, schema.VERSION):
+            STEPS[step](connection)
+    upsert(connection, schema.meta, [("schema", str(schema.VERSION))])

@@ -1,0 +1,72 @@
+"""The queue, which is also the set of requests seen."""
+
+from collections.abc import Iterable, Mapping
+from operator import attrgetter
+
+from sqlalchemy import ColumnElement, func, literal_column, or_, select, true
+
+from focused.records.entry import Entry, State
+from focused.store.schema import passed_links, queue
+from focused.store.sql import KEYS, Queries, upsert
+
+_as_row = attrgetter(*queue.columns.keys())
+_BY_KEY = select(queue).where(queue.c.key.in_(KEYS))
+# Spelled as in the partial index, or SQLite would not use it.
+NOT_QUEUED = queue.c.state != literal_column("'queued'")
+
+
+def handled_by(spider: str) -> ColumnElement[bool]:
+    return or_(queue.c.spider.is_(None), queue.c.spider == spider)
+
+
+class QueueQueries(Queries):
+    def entries(self, keys: Iterable[int]) -> dict[int, Entry]:
+        return {row[0]: Entry(*row) for row in self._with_keys(_BY_KEY, keys)}
+
+    def entry(self, key: int) -> Entry | None:
+        return self.entries([key]).get(key)
+
+    def destination(self, key: int) -> int:
+        """The key at the end of the redirects that start at this one."""
+        seen = {key}
+        while (entry := self.entry(key)) and entry.redirect_to is not None and entry.redirect_to not in seen:
+            seen.add(key := entry.redirect_to)
+        return key
+
+    def add(self, entries: Iterable[Entry]) -> None:
+        """Add those that are new."""
+        upsert(self.connection, queue, sorted(map(_as_row, entries), key=lambda row: row[0]), update="")
+
+    def save(self, entries: Iterable[Entry]) -> None:
+        upsert(self.connection, queue, sorted(map(_as_row, entries), key=lambda row: row[0]))
+
+    def in_state(self, state: State, spider: str, due_by: float | None, after: int | None, limit: int) -> list[Entry]:
+        """A batch of entries that have left the queue, in the order of their keys."""
+        query = select(queue).where(NOT_QUEUED, queue.c.state == state, handled_by(spider))
+        query = query.where(true() if due_by is None else queue.c.due_at <= due_by)
+        query = query.where(true() if after is None else queue.c.key + 0 > after)
+        return [Entry(*row) for row in self.connection.execute(query.order_by(queue.c.key + 0).limit(limit))]
+
+    def next_due(self, state: State, spider: str) -> float | None:
+        query = select(func.min(queue.c.due_at)).where(NOT_QUEUED, queue.c.state == state, handled_by(spider))
+        due: float | None = self.connection.scalar(query)
+        return due
+
+    def count_by_state(self) -> dict[str, int]:
+        query = select(queue.c.state, func.count()).where(NOT_QUEUED).group_by(queue.c.state)
+        counts: dict[str, int] = {row[0]: row[1] for row in self.connection.execute(query)}
+        total = self.connection.execute(select(func.count()).select_from(queue)).scalar_one()
+        return dict.fromkeys(State, 0) | counts | {State.QUEUED: total - sum(counts.values())}
+
+    def count_by_reason(self, state: State) -> dict[str, int]:
+        query = select(queue.c.reason, func.count()).where(NOT_QUEUED, queue.c.state == state)
+        rows = self.connection.execute(query.group_by(queue.c.reason).order_by(func.count().desc()))
+        return {row[0] or "unknown": row[1] for row in rows}
+
+    def count_passed_links(self, counts: Mapping[str, int]) -> None:
+        update = '"count" = passed_links."count" + excluded."count"'
+        upsert(self.connection, passed_links, sorted(counts.items()), update)
+
+    def passed_links(self) -> dict[str, int]:
+        query = select(passed_links).order_by(passed_links.c["count"].desc())
+        return {row[0]: row[1] for row in self.connection.execute(query)}

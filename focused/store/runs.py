@@ -1,0 +1,46 @@
+"""Runs: one row each time a crawl is started."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select, update
+
+from focused.store.schema import runs
+from focused.store.sql import Queries
+
+_ADVANCE = (
+    update(runs)
+    .where(runs.c.id == bindparam("run"))
+    .values(
+        fetched=runs.c.fetched + bindparam("more_fetched"),
+        relevant=runs.c.relevant + bindparam("more_relevant"),
+        seen_at=bindparam("now"),
+    )
+)
+
+
+class Run(NamedTuple):
+    id: int
+    spider: str
+    options: str
+    started_at: float
+    seen_at: float
+    stopped_because: str | None
+    fetched: int
+    relevant: int
+
+
+class RunQueries(Queries):
+    def start(self, spider: str, options: str, now: float) -> int:
+        row = insert(runs).values(spider=spider, options=options, started_at=now, seen_at=now, fetched=0, relevant=0)
+        run: int = self.connection.execute(row.returning(runs.c.id)).scalar_one()
+        return run
+
+    def advance(self, run: int, fetched: int, relevant: int, now: float) -> None:
+        self.connection.execute(_ADVANCE, {"run": run, "more_fetched": fetched, "more_relevant": relevant, "now": now})
+
+    def stop(self, run: int, reason: str, now: float) -> None:
+        self.connection.execute(update(runs).where(runs.c.id == run).values(stopped_because=reason, seen_at=now))
+
+    def latest(self) -> Run | None:
+        row = self.connection.execute(select(runs).order_by(runs.c.id.desc()).limit(1)).first()
+        return Run(*row) if row else None

@@ -1,0 +1,204 @@
+"""The tables. After a release, any change here needs a new VERSION and a step in migrations.py."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+VERSION = 1
+
+metadata = MetaData()
+
+# SQLite keeps a table in the order of its key only if the key is declared as INTEGER.
+Int64 = BigInteger().with_variant(Integer, "sqlite")
+
+
+def _key(name: str = "key") -> Column[Any]:
+    return Column(name, Int64, primary_key=True, autoincrement=False)
+
+
+def _serial(name: str) -> Column[Any]:
+    return Column(name, Int64, primary_key=True, autoincrement=True)
+
+
+def _name(name: str) -> Column[Any]:
+    return Column(name, Text, primary_key=True)
+
+
+def _required(name: str, kind: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _partial_index(name: str, *columns: str, where: str) -> Index:
+    return Index(name, *columns, sqlite_where=text(where), postgresql_where=text(where))
+
+
+meta = Table("meta", metadata, _name("name"), _required("value", Text))
+
+topics = Table(
+    "topics",
+    metadata,
+    _name("name"),
+    _required("definition", Text),  # JSON
+    _required("dictionary", Text),  # the user's words, one a line
+    Column("reviewed", Text),  # a digest of everything that the stored verdicts and evidence were derived from
+)
+
+examples = Table(
+    "examples",
+    metadata,
+    _name("topic"),
+    _name("source"),
+    _required("relevant", Boolean),
+    Column("key", Int64),
+    _required("title", Text),
+    Column("text", Text),
+    _required("is_label", Boolean),
+)
+
+# What a topic's classifier and strategy have learned.
+states = Table(
+    "states",
+    metadata,
+    _name("topic"),
+    _name("part"),
+    _required("revision", Integer),
+    _required("pages", Int64),  # how many pages the store held when it was learned
+    _required("arrays", LargeBinary),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    _serial("id"),
+    _required("spider", Text),  # the dotted path of its class
+    _required("options", Text),  # JSON
+    _required("started_at", Double),
+    _required("seen_at", Double),
+    Column("stopped_because", Text),
+    _required("fetched", Int64),
+    _required("relevant", Int64),
+)
+
+# Every request ever seen; the columns are records.entry.Entry.
+queue = Table(
+    "queue",
+    metadata,
+    _key(),
+    _required("url", Text),
+    _required("host", Text),
+    _required("kind", Text),
+    _required("state", Text),
+    _required("depth", Integer),
+    Column("parent", Int64),
+    Column("spider", Text),
+    Column("request", Text),
+    Column("due_at", Double),
+    _required("attempts", Integer),
+    _required("redirects", Integer),
+    Column("redirect_to", Int64),
+    Column("reason", Text),
+    Column("etag", Text),
+    Column("last_modified", Text),
+    _partial_index("queue_due", "state", "due_at", where="state <> 'queued'"),
+)
+
+# A row means that the URL is in the topic's scope. It stays after the fetch, as something to learn from.
+evidence = Table(
+    "evidence",
+    metadata,
+    _name("topic"),
+    _key(),
+    _required("host", Text),
+    _required("score", Double),
+    _required("bias", Double),
+    _required("waiting", Boolean),
+    _required("data", LargeBinary),
+    _partial_index("evidence_best", "topic", "host", "score", where="waiting"),
+    sqlite_with_rowid=False,
+)
+
+pages = Table(
+    "pages",
+    metadata,
+    _serial("number"),  # the order of first fetching
+    Column("key", Int64, nullable=False, unique=True),
+    _required("url", Text),
+    _required("host", Text),
+    _required("title", Text),
+    _required("sequence", Int64),  # its latest version
+    _required("digest", Int64),  # of what counts as its content
+    _required("fetched_at", Double),
+    _required("checked_at", Double),
+    _required("follow_links", Boolean),
+)
+
+# What learning reads, apart from `pages` so that scanning those stays cheap.
+features = Table(
+    "features",
+    metadata,
+    _key("number"),
+    _required("targets", LargeBinary),  # the keys that it links to, as 64-bit integers: the link graph
+    _required("terms", LargeBinary),
+)
+
+versions = Table(
+    "versions",
+    metadata,
+    _serial("sequence"),  # the change sequence
+    Column("key", Int64, nullable=False, index=True),
+    _required("change", Text),
+    _required("fetched_at", Double),
+    _required("status", Integer),
+    _required("headers", Text),  # JSON
+    Column("page", LargeBinary),  # JSON, compressed: title, text, and links with their anchors
+    Column("body", LargeBinary),  # compressed
+    sqlite_autoincrement=True,
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _name("topic"),
+    _key(),
+    _required("score", Double),
+    _required("relevant", Boolean),
+    sqlite_with_rowid=False,
+)
+
+items = Table(
+    "items",
+    metadata,
+    _serial("id"),
+    Column("key", Int64, index=True),  # the request whose callback made it
+    _required("created_at", Double),
+    _required("type", Text),
+    _required("fields", Text),  # JSON
+)
+
+robots = Table("robots", metadata, _name("origin"), _required("fetched_at", Double), _required("body", LargeBinary))
+
+# Links that were not queued, counted by reason.
+passed_links = Table("passed_links", metadata, _name("reason"), _required("count", Int64))
+
+# What the user asks of a crawl from outside it.
+commands = Table(
+    "commands",
+    metadata,
+    _serial("id"),
+    Column("topic", Text),  # None means every topic
+    _required("verb", Text),
+    _required("value", Text),
+    _required("applied", Boolean),
+)

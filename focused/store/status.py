@@ -1,0 +1,35 @@
+"""A store's state in a few numbers."""
+
+from dataclasses import dataclass
+
+from focused.records.entry import State
+from focused.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    topics: list[str]
+    fetched: int
+    relevant: int
+    queued: int
+    failed: int
+    skipped: dict[str, int]  # requests, by reason
+    failures: dict[str, int]
+    links_not_queued: dict[str, int]
+    stopped_because: str | None  # None while a crawl runs, and after one was killed
+
+
+def read_status(db: Database, topic: str | None = None) -> Status:
+    topics, states, run = db.topics.names(topic), db.queue.count_by_state(), db.runs.latest()
+    queued = states[State.QUEUED] if topic is None else db.evidence.count_waiting(topic)
+    return Status(
+        topics=topics,
+        fetched=db.pages.count(),
+        relevant=db.verdicts.count_relevant(topics),
+        queued=queued + states[State.DEFERRED],
+        failed=states[State.FAILED],
+        skipped=db.queue.count_by_reason(State.SKIPPED),
+        failures=db.queue.count_by_reason(State.FAILED),
+        links_not_queued=db.queue.passed_links(),
+        stopped_because=run.stopped_because if run else None,
+    )

@@ -1,0 +1,37 @@
+"""Each topic's verdict on each page."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import ColumnElement, bindparam, distinct, func, select, true
+
+from focused.records.page import Verdict
+from focused.store.schema import verdicts
+from focused.store.sql import KEYS, Queries, upsert
+
+_BY_KEY = select(verdicts.c.key, verdicts.c.score, verdicts.c.relevant).where(
+    verdicts.c.topic == bindparam("topic_name"), verdicts.c.key.in_(KEYS)
+)
+
+
+def _of(topics: Iterable[str]) -> ColumnElement[bool]:
+    return verdicts.c.topic.in_(list(topics))
+
+
+class VerdictQueries(Queries):
+    def save(self, topic: str, by_key: Mapping[int, Verdict]) -> None:
+        rows = [(topic, key, verdict.score, verdict.relevant) for key, verdict in by_key.items()]
+        upsert(self.connection, verdicts, sorted(rows))
+
+    def get(self, topic: str, keys: Iterable[int]) -> dict[int, Verdict]:
+        return {row[0]: Verdict(row[1], row[2]) for row in self._with_keys(_BY_KEY, keys, topic_name=topic)}
+
+    def count_relevant(self, topics: Iterable[str]) -> int:
+        """Pages that are relevant to any of the topics."""
+        query = select(func.count(distinct(verdicts.c.key))).where(_of(topics), verdicts.c.relevant)
+        return self.connection.execute(query).scalar_one()
+
+    def best(self, topics: Iterable[str], relevant_only: bool = True, limit: int | None = None) -> list[int]:
+        """The keys of pages, by their highest score with any of the topics."""
+        query = select(verdicts.c.key).where(_of(topics), verdicts.c.relevant if relevant_only else true())
+        query = query.group_by(verdicts.c.key).order_by(func.max(verdicts.c.score).desc(), verdicts.c.key)
+        return list(self.connection.scalars(query.limit(limit)))

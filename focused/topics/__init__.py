@@ -1,0 +1,1 @@
+"""What the user is looking for, and whether a page is it."""

@@ -1,0 +1,116 @@
+"""Values as people type them, and their errors as one line."""
+
+import json
+import re
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+
+from focused.records.errors import FocusedError
+from focused.records.urls import resolve
+
+M = TypeVar("M", bound=BaseModel)
+
+_SEPARATOR = re.compile(r"[,;，、；\n]")
+_BARE_ADDRESS = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)")
+
+
+def is_url(text: str) -> bool:
+    return bool(re.match(r"\s*[a-z][a-z0-9+.-]*://", text, re.IGNORECASE))
+
+
+def _from_json(value: Any) -> Any:
+    """Spider arguments are strings, so a list or a table may come as JSON."""
+    if isinstance(value, str) and re.match(r'\s*(\[\s*["\]]|\{)', value):
+        return json.loads(value)
+    return value
+
+
+def _tidy(value: Any) -> Any:
+    if isinstance(value, list | tuple) and all(isinstance(each, str) for each in value):
+        return list(dict.fromkeys(filter(None, map(str.strip, value))))
+    return value
+
+
+def _words(value: Any) -> Any:
+    value = _from_json(value)
+    return _tidy(_SEPARATOR.split(value) if isinstance(value, str) else value)
+
+
+def _places(value: Any) -> Any:
+    """URLs and files. A comma inside a URL separates only if a URL or a file comes after it."""
+    if not isinstance(value := _from_json(value), str):
+        return _tidy(value)
+    places: list[str] = []
+    for piece in re.split(r"[，\n]|[\s,;]+(?=https?://)", value):
+        first, *others = piece.split(",")
+        places.append(first)
+        for other in others:
+            if is_url(places[-1]) and other.strip() and other[0] != " " and not Path(other[:200]).is_file():
+                places[-1] += f",{other}"
+            else:
+                places.append(other)
+    return _tidy(places)
+
+
+def _one_or_many(value: Any) -> Any:
+    value = _from_json(value)
+    return _tidy([value] if isinstance(value, str) else value)
+
+
+def web_url(text: str) -> str:
+    url = resolve(f"https://{text}" if _BARE_ADDRESS.match(text) else text)
+    if url is None:
+        raise ValueError(f"{text!r} is not an http or https URL")
+    if "@" in urlsplit(url).netloc:
+        raise ValueError("a URL must not hold a user name or password, since the store keeps it")
+    return url
+
+
+def domain(text: str) -> str:
+    """example.org, from that, *.example.org or a URL. A port stays."""
+    url = resolve(text if is_url(text) else f"http://{text.lstrip('*.')}")
+    if url is None:
+        raise ValueError(f"{text!r} is not a domain")
+    return urlsplit(url).netloc
+
+
+def _pattern(text: str) -> str:
+    try:
+        re.compile(text)
+    except re.error as error:
+        raise ValueError(f"{text!r} is not a regular expression: {error}") from None
+    return text
+
+
+Words = Annotated[list[str], BeforeValidator(_words)]
+Places = Annotated[list[str], BeforeValidator(_places)]
+Urls = Annotated[list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(_places)]
+Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(_words)]
+Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many)]
+Table = Annotated[dict[str, Any], BeforeValidator(_from_json)]
+
+
+def field_name(typed: str) -> str:
+    return re.sub(r"[\s-]+", "_", typed.strip().lower())
+
+
+def validate(model: type[M], values: Mapping[str, Any], where: str = "") -> M:
+    try:
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(part for part in first["loc"] if isinstance(part, str))
+        if first["type"] == "extra_forbidden":
+            close = get_close_matches(name, model.model_fields, n=1)
+            problem = f"unknown field {name!r}" + (f"; did you mean {close[0]!r}?" if close else "")
+        elif first["type"] == "value_error":
+            problem = ": ".join(filter(None, [name, first["msg"].removeprefix("Value error, ")]))
+        else:
+            given = "" if first["type"] == "missing" else f", not {str(first['input'])[:60]!r}"
+            problem = f"{name}: {first['msg'][0].lower()}{first['msg'][1:]}{given}"
+        raise FocusedError(f"{where}: {problem}" if where else problem) from None

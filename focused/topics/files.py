@@ -1,0 +1,82 @@
+"""Topic files, ready topics, and the files that a topic names."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from importlib.resources.abc import Traversable
+from pathlib import Path
+from typing import Any
+
+from focused.pages.files import read_page, read_text
+from focused.records.errors import FocusedError
+from focused.records.page import Example
+from focused.records.urls import fingerprint
+from focused.topics.fields import field_name, is_url, validate
+from focused.topics.topic import Topic
+
+# The fields that name files. In a topic file, they are relative to that file.
+_PATH_FIELDS = ("examples", "dictionary")
+
+
+def ready_topics() -> dict[str, Traversable]:
+    folder = files("focused.models") / "topics"
+    return {file.name.removesuffix(".toml"): file for file in folder.iterdir() if file.name.endswith(".toml")}
+
+
+def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic:
+    """A topic from a path, the name of a ready topic, or TOML itself."""
+    folder, name, where = Path(), "", source
+    if "=" in source and not source.endswith(".toml"):
+        text, where = source, "topic"
+    elif (path := Path(source).expanduser()).is_file():
+        text, folder, name = read_text(path), path.parent, path.stem
+    elif source in (ready := ready_topics()):
+        text = ready[source].read_text(encoding="utf-8")
+    else:
+        raise FocusedError(f"there is no topic file {source}; the ready topics are {', '.join(sorted(ready))}")
+    values = validate(Topic, {"name": name} | _parse(text, where), where).model_dump(exclude_unset=True)
+    for field in values.keys() & _PATH_FIELDS:
+        values[field] = _relative_to(folder, values[field])
+    return validate(Topic, values | dict(overrides or {}))
+
+
+def _parse(text: str, where: str) -> dict[str, Any]:
+    try:
+        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+    except tomllib.TOMLDecodeError as error:
+        hint = "; TOML needs plain quotes and commas" if re.search("[“”‘’，]", text) else ""
+        raise FocusedError(f"{where}: {error}{hint}") from None
+    values = {field_name(key): value for key, value in table.items()}
+    if len(values) < len(table):
+        raise FocusedError(f"{where}: a field is given twice, in different spellings")
+    return values
+
+
+def _relative_to(folder: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_relative_to(folder, each) for each in value]
+    return value if is_url(value) else str((folder / Path(value).expanduser()).resolve())
+
+
+def read_examples(topic: Topic) -> list[Example]:
+    """Files are read now. URLs wait for the crawl."""
+    return [_example(source, relevant=True) for source in topic.examples]
+
+
+def _example(source: str, relevant: bool) -> Example:
+    if is_url(source):
+        return Example(source, relevant, key=fingerprint(source))
+    _, page = read_page(Path(source).expanduser())
+    if not (page.title + page.text).strip():
+        raise FocusedError(f"the example {source} has no text")
+    return Example(source, relevant, title=page.title, text=page.text)
+
+
+def read_dictionary(topic: Topic) -> list[str]:
+    """One word a line. jieba's frequency and tag may follow it, and are not needed."""
+    if topic.dictionary is None:
+        return []
+    lines = map(str.strip, read_text(Path(topic.dictionary).expanduser()).splitlines())
+    words = (re.sub(r"[\s,;]+\d+([\s,;]+[a-zA-Z]+)?$|(?<=[^\x00-\x7f])[\s,;]+[a-z]{1,4}$", "", line) for line in lines)
+    return sorted({word.strip('",;') for word in words if not word.startswith("#")} - {""})

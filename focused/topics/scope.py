@@ -1,0 +1,60 @@
+"""Which URLs a topic may fetch."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from urllib.parse import unquote, urlsplit
+
+from focused.records.urls import origin_of
+from focused.topics.topic import Topic
+
+_NOT_A_PAGE = re.compile(
+    r"\.(?:7z|aac|apk|avi|avif|bin|bmp|bz2|css|deb|dmg|docx?|dvi|eps|epub|exe|flac|flv|gif|gz|ico|iso|jar|jpe?g|js"
+    r"|m4[av]|mkv|mov|mp[34]|mpe?g|msi|og[gv]|pdf|png|pptx?|ps|psd|rar|rpm|svg|swf|tar|tgz|tiff?|ttf|wav|web[mp]"
+    r"|whl|wm[av]|woff2?|xlsx?|xz|zip)$",
+    re.IGNORECASE,
+)
+
+
+class Scope:
+    def __init__(self, topic: Topic, blocked_later: Iterable[str] = ()) -> None:
+        self._allowed_domains = frozenset(topic.allowed_domains)
+        self._blocked_domains = frozenset([*topic.blocked_domains, *blocked_later])
+        self._allowed_urls = [re.compile(pattern) for pattern in topic.allowed_urls]
+        self._blocked_urls = [re.compile(pattern) for pattern in topic.blocked_urls]
+        self._max_depth = topic.max_depth
+
+    def block(self, url: str) -> str | None:
+        """Why the URL is never fetched, even as a seed or after a redirect."""
+        if self._blocked_domains and self._blocked_domains & _domains(origin_of(url)):
+            return "blocked domain"
+        if self._blocked_urls and _matches(self._blocked_urls, url):
+            return "blocked URL"
+        return None
+
+    def refusal(self, url: str, depth: int) -> str | None:
+        """Why a request for the URL is out of scope."""
+        if self._max_depth is not None and depth > self._max_depth:
+            return "too deep"
+        if self._allowed_domains and not self._allowed_domains & _domains(origin_of(url)):
+            return "outside the allowed domains"
+        if self._allowed_urls and not _matches(self._allowed_urls, url):
+            return "outside the allowed URLs"
+        return self.block(url)
+
+    def link_refusal(self, url: str, depth: int) -> str | None:
+        """Why a plain link to the URL is not followed."""
+        return "not a web page" if _NOT_A_PAGE.search(url.partition("?")[0][-6:]) else self.refusal(url, depth)
+
+
+def _matches(patterns: list[re.Pattern[str]], url: str) -> bool:
+    readable = unquote(url)
+    return any(pattern.search(url) or pattern.search(readable) for pattern in patterns)
+
+
+@lru_cache(maxsize=1 << 14)
+def _domains(origin: str) -> frozenset[str]:
+    """Every name that covers the origin: itself with its port, and its parent domains."""
+    parts = urlsplit(origin)
+    labels = (parts.hostname or "").rstrip(".").split(".")
+    return frozenset([parts.netloc, *(".".join(labels[start:]) for start in range(len(labels)))])

@@ -1,0 +1,59 @@
+"""A topic's definition. The fields of the file, the flags and the spider arguments are all these."""
+
+import re
+from pathlib import PurePath
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from focused.topics.fields import Domains, Patterns, Places, Table, Urls, Words, is_url, web_url
+
+MAX_KEYWORDS = 1000
+
+
+class Topic(BaseModel):
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+
+    name: str = Field("", max_length=100, description="The topic's identity in a store. By default its first keyword.")
+    keywords: Words = Field([], description="Words and phrases, in Chinese or English.")
+    seeds: Urls = Field([], description="URLs to start from.")
+    examples: Places = Field([], description="Pages that are on the topic: URLs or files.")
+    dictionary: str | None = Field(None, description="A file of words that are never split, one a line.")
+
+    classifier: str = Field("vector-space", description="How pages are judged: a name or a dotted path.")
+    threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
+    strategy: str = Field("shark", description="How links are scored: a name or a dotted path.")
+    strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
+    min_link_score: float = Field(0, ge=0, description="Links that score less stay unfetched.")
+
+    allowed_domains: Domains = Field([], description="Follow links only to these domains and their subdomains.")
+    blocked_domains: Domains = Field([], description="Never fetch from these domains or their subdomains.")
+    allowed_urls: Patterns = Field([], description="Follow only links that match one of these regular expressions.")
+    blocked_urls: Patterns = Field([], description="Never fetch URLs that match one of these regular expressions.")
+    max_depth: int | None = Field(None, ge=0, description="The most links between a seed and a page.")
+    max_pages_per_host: int | None = Field(None, ge=1, description="The most pages to keep from one host.")
+
+    @field_validator("keywords")
+    @classmethod
+    def _check_keywords(cls, keywords: list[str]) -> list[str]:
+        if len(keywords) > MAX_KEYWORDS:
+            raise ValueError(f"there are {len(keywords)}, and the limit is {MAX_KEYWORDS}")
+        for keyword in keywords:
+            if not any(map(str.isalnum, keyword)):
+                raise ValueError(f"{keyword!r} has no letter or digit")
+        return keywords
+
+    @field_validator("examples")
+    @classmethod
+    def _resolve_urls(cls, places: list[str]) -> list[str]:
+        return [web_url(place) if is_url(place) else place for place in places]
+
+    @model_validator(mode="after")
+    def _name_it(self) -> Self:
+        if not self.name:
+            self.name = self.keywords[0][:100] if self.keywords else PurePath(next(iter(self.examples), "")).stem
+        return self
+
+    @property
+    def folder_name(self) -> str:
+        return re.sub(r"[^\w+#-]+", "-", self.name).strip("-") or "topic"

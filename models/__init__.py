@@ -1,0 +1,1 @@
+"""Ready topics and trained models. Installed as focused.models."""
