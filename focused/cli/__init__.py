@@ -1,24 +1,20 @@
 """The `focused` command. Each command imports what it needs when it runs, so that the others start quickly."""
 
+import os
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import typer
 
 from focused import __version__
-from focused.cli import crawling, demo, export, inspect, status
+from focused.cli import commands
 from focused.language.display import printable
 from focused.records.errors import FocusedError
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (
-    crawling.crawl,
-    crawling.refresh,
-    status.status,
-    export.export,
-    inspect.inspect,
-    demo.demo,
-):
-    app.command()(command)
+for module in iter_modules(commands.__path__):
+    app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
 
 
 @app.callback(invoke_without_command=True)
@@ -29,6 +25,7 @@ def about(version: bool = typer.Option(False, "--version", help="Show the versio
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     try:
         sys.exit(app(prog_name="focused", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
     except FocusedError as error:

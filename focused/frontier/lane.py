@@ -82,11 +82,12 @@ class Lane:
         if (queue := self.queues.get(entry.host)) and entry.key in queue.entries:
             queue.remove(entry.key)
             self._changed(entry.host, queue, len(queue.order) + 1)
+        # Not in `refill`, which could then push out the very host that it was asked for.
+        if self.size > self.capacity:
+            self._shrink()
 
     def refill(self, host: str, best: Iterable[tuple[float, Entry]], floor: float) -> None:
         """Replace a host's entries with the best that the store has."""
-        if self.size > self.capacity:
-            self._shrink()
         queue = self.queues.setdefault(host, HostQueue())
         before = len(queue.order)
         queue.entries = {entry.key: (score, entry) for score, entry in best}

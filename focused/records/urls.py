@@ -74,11 +74,11 @@ def host_of(url: str) -> str:
 @lru_cache(maxsize=1 << 14)
 def _host_of_origin(origin: str) -> str:
     parts = urlsplit(origin)
-    return _suffix_list()(parts.hostname or "").top_domain_under_public_suffix or parts.netloc
+    return suffix_list()(parts.hostname or "").top_domain_under_public_suffix or parts.netloc
 
 
 @cache
-def _suffix_list() -> "TLDExtract":
+def suffix_list() -> "TLDExtract":
     from tldextract import TLDExtract
 
     # The bundled list, so that nothing is fetched. Private suffixes keep a.github.io apart from b.github.io.

@@ -28,6 +28,7 @@ class OutcomeMiddleware(SessionPart):
         async for output in start:
             yield output
         self.session.starting_until = 0
+        self.session.wake()
 
     def process_spider_input(self, response: Response) -> None:
         if fetch := _fetch_of(response):

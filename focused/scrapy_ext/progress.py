@@ -1,6 +1,7 @@
 """What the user sees on standard error while a crawl runs, and when it ends."""
 
 import asyncio
+import os
 import shlex
 from typing import Self
 
@@ -19,10 +20,17 @@ _LIVE_INTERVAL, _LOG_INTERVAL = 0.25, 30.0
 _BEST_PAGES = 5
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """The crawl goes on unheard. rich would raise SystemExit inside the reactor, which then never ends."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 class Progress(SessionPart):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        self._console = _Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
         self._live = Live(console=self._console, transient=True, auto_refresh=False)
         self._ticker: asyncio.Task[None] | None = None
 

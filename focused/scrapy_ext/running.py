@@ -1,5 +1,7 @@
 """Running one spider to its end, in this process."""
 
+import gc
+import logging
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -28,6 +30,10 @@ def run_spider(process: AsyncCrawlerProcess, name: str, arguments: Mapping[str, 
     paths = {known: f"{each.__module__}:{each.__qualname__}" for known, each in classes.items()}
     crawler = process.create_crawler(load_plugin(name, paths, Spider))
     task = process.crawl(crawler, **arguments)
+    # Scrapy's loggers make a record for every page, which the handler would only drop.
+    logging.getLogger("scrapy").setLevel(process.settings["LOG_LEVEL"])
+    gc.freeze()  # or every collection would walk all the imported modules
+    gc.set_threshold(20_000)
     process.start()
     if task.done() and not task.cancelled():
         task.result()

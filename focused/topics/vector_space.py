@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from focused.language.vectors import page_matrix, row_sums
 from focused.records.page import Page
@@ -26,10 +25,10 @@ class VectorSpace(Classifier):
             ids = self.segmenter.ids(keyword)
             vector[ids] += 1 / np.sqrt(max(len(ids), 1))
         vector = _unit(vector)
-        if lessons.positives:
-            examples = page_matrix(lessons.positives)
-            examples.data *= idf[examples.indices]
-            vector += _unit(normalize(examples).sum(axis=0))
+        centroid = np.zeros(DIMENSIONS, np.float32)
+        for example in lessons.positives:
+            centroid[example.ids] += _unit(page_matrix([example]).data * idf[example.ids])
+        vector += _unit(centroid)
         return {"idf": idf, "vector": _unit(vector)}
 
     def restore(self, state: Arrays) -> None:

@@ -1,0 +1,23 @@
+"""`focused refresh`."""
+
+from typing import Annotated, Any
+
+from typer import Option
+
+from focused.cli.common import StoreOption, reading, store_address
+from focused.cli.flags import as_arguments, with_flags
+from focused.cli.spiders import Settings, run
+
+
+@with_flags(["delay", "max_pages", "max_time", "host_concurrency", "concurrency"])
+def refresh(
+    store: StoreOption = None,
+    everything: Annotated[bool, Option("--all", help="Every stored page, due or not.")] = False,
+    settings: Settings = None,
+    **flags: Any,
+) -> None:
+    """Revisit stored pages, and keep what has changed."""
+    with reading(store) as db:
+        latest = db.runs.latest()
+    arguments = {"store": store_address(store), "refresh": "all" if everything else "due"}
+    run(latest.spider if latest else "topic", as_arguments(flags) | arguments, settings)

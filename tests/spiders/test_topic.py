@@ -1,0 +1,47 @@
+import json
+import socket
+
+import pytest
+
+from tests.harness import BIRDS, TRAINS, html
+
+
+def test_scrapy_crawl_writes_the_relevant_pages(serve, start, address, tmp_path):
+    web = serve({"/": html("首页", "欢迎来到这本杂志。", "/simplified", "/traditional", "/mixed", "/trains")})
+    web.pages["/simplified"] = html("候鸟", "每到秋天，候鸟沿着海岸向南迁徙。")
+    web.pages["/traditional"] = html("候鳥", "候鳥的遷徙路線很長。")
+    web.pages["/mixed"] = html("Notes", f"{BIRDS} 这些候鸟正在迁徙。")
+    web.pages["/trains"] = html("铁路", f"列车从车站出发。{TRAINS}")
+    arguments = ["keywords=候鸟,迁徙", f"seeds={web.url()}", f"store={address}", "delay=0"]
+    flags = [part for argument in arguments for part in ("-a", argument)]
+    done = start("scrapy", "crawl", "topic", *flags, "-O", tmp_path / "birds.jsonl").wait().ok()
+    rows = [json.loads(line) for line in (tmp_path / "birds.jsonl").open(encoding="utf-8")]
+    assert {row["url"] for row in rows} == {web.url(path) for path in ("/simplified", "/traditional", "/mixed")}
+    assert rows[0].keys() >= {"url", "title", "text", "score", "relevant"}
+    assert "harvest rate" in done.err and "focused export" in done.err and not done.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["topic=missing.toml"], "no topic file missing.toml"),
+        (["topic=birds", "max_page=5"], "did you mean 'max_pages'"),
+        (["keywords=bird"], "nowhere to start"),
+        (["topic=birds", "strategy=whale"], "unknown strategy 'whale'"),
+        (["topic=birds", "examples=missing.html"], "cannot read missing.html"),
+    ],
+)
+def test_a_wrong_argument_gives_one_line_and_no_store(start, tmp_path, arguments, cause):
+    flags = [part for argument in [*arguments, f"store={tmp_path / 's'}"] for part in ("-a", argument)]
+    start("scrapy", "crawl", "topic", *flags).wait().refused(cause)
+    assert not (tmp_path / "s").exists()
+
+
+def test_no_seed_could_be_fetched(serve, crawl):
+    crawl(serve().url("/missing")).refused("no seed could be fetched", "HTTP 404")
+
+
+def test_a_seed_whose_server_is_down(crawl):
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))  # bound and not listening
+        crawl(f"http://127.0.0.1:{ours.getsockname()[1]}/").refused("no seed could be fetched", "refused")
