@@ -11,6 +11,7 @@ import numpy as np
 
 from focused.crawl.budget import Budget
 from focused.crawl.definitions import save_plan, stored_analyser, stored_topics
+from focused.crawl.pacing import Pacing
 from focused.crawl.plan import Plan
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.recording import record
@@ -24,9 +25,8 @@ from focused.records.entry import EXAMPLE_SCORE, PINNED, Entry, Kind
 from focused.records.outcome import Outcome, OwnItem, Result
 from focused.store import Store
 
-# Every request is chosen without knowing what those still out will say, so few are out while the crawl is young.
-# One that takes longer than _SLOW no longer counts, or slow hosts would set the pace for all.
-_FIRST_WINDOW, _PAGES_A_SLOT, _SLOW = 8, 100, 0.25
+# A request that takes longer no longer counts against the window, or slow hosts would set the pace for all.
+_SLOW = 0.25
 _POLL_INTERVAL = 1.0
 # How long a crawl with nothing else to do waits for a retry; and one that has not reached any page.
 _RETRY_PATIENCE, _START_PATIENCE = 40.0, 3.0
@@ -64,6 +64,7 @@ class Crawl:
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
         self.frontier.lanes = {name: Lane() for name in names}
+        self._pacing = Pacing()
         self._upkeep = Upkeep(self.active, spider)
         with self._step() as step:
             self._upkeep.begin(step, self.options.refresh)
@@ -81,7 +82,7 @@ class Crawl:
             if not self.budget.has_room(sum(entry.kind != Kind.ROBOTS for entry in out.values())):
                 return None
             young = [since for since in self._downloading.values() if now - since < _SLOW]
-            if len(young) + len(out) - len(self._downloading) >= _FIRST_WINDOW + self.pages // _PAGES_A_SLOT:
+            if len(young) + len(out) - len(self._downloading) >= self._pacing.window(self.pages):
                 self.frontier.wake_at = min(young, default=inf) + _SLOW
                 return None
             if entry := self.frontier.take(now):
@@ -126,8 +127,9 @@ class Crawl:
             fetched, relevant = self.budget.fetched, self.budget.relevant
             for outcome in outcomes:
                 self._count(outcome, outcome.entry.key in added)
-            had_example = any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes)
-            self._upkeep.after_pages(step, len(added), had_example)
+            if any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes):
+                self._upkeep.take_examples(step)
+            self._pacing.after_pages(step, len(added))
             if revisions != [pursuit.judge.revision for pursuit in self.active]:
                 self.budget.relevant = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
             step.db.runs.advance(self._run, self.budget.fetched - fetched, self.budget.relevant - relevant, step.now)
@@ -137,7 +139,7 @@ class Crawl:
         with self._step() as step:
             for pursuit in self.active if not self.options.refresh else ():
                 step.start_from(pursuit, starts)
-            step.db.pages.replace_items(None, items, step.now)
+            step.db.items.replace(None, items, step.now)
 
     def needs_tending(self) -> bool:
         """Memory only."""
@@ -182,7 +184,7 @@ class Crawl:
 
     def close(self, reason: str) -> None:
         with self._step() as step:
-            self._upkeep.end(step)
+            self._pacing.end(step)
             step.db.runs.stop(self._run, reason, step.now)
 
     def _count(self, outcome: Outcome, is_new: bool) -> None:

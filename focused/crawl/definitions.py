@@ -20,7 +20,7 @@ def stored_topics(db: Database) -> list[Topic]:
 
 def stored_analyser(db: Database) -> Analyser:
     """Pages are analysed once for all topics, so every topic's words are kept whole."""
-    keywords = {keyword for topic in stored_topics(db) for keyword in topic.keywords}
+    keywords = {keyword for topic in stored_topics(db) for keyword in topic.keywords + topic.negative_keywords}
     dictionary = {word for row in db.topics.all() for word in row.dictionary.splitlines()}
     return Analyser(tuple(sorted(keywords)), tuple(sorted(dictionary)))
 

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from focused.frontier.frontier import DEFAULT_FOCUS
+
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
 
@@ -31,7 +33,10 @@ class Options(BaseModel):
     host_concurrency: int = Field(1, ge=1, le=64, description="Requests at a time to one host.")
     concurrency: int = Field(64, ge=1, le=1000, description="Requests at a time in all.")
     focus: float = Field(
-        0.0, ge=0, le=1, description="From 0, never wait, to 1, always wait for a resting host that has a better link."
+        DEFAULT_FOCUS,
+        ge=0,
+        le=1,
+        description="From 0, never wait, to 1, always wait for a resting host that has a better link.",
     )
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
         None, description="Revisit stored pages instead of crawling: 'due' or 'all'."

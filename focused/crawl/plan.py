@@ -38,7 +38,7 @@ def make_plan(arguments: Mapping[str, Any], defaults: Mapping[str, Any] | None =
     changes, own = _fields_of(Topic, given), _fields_of(Topic, defaults)
     topics = [load_topic(source, changes) for source in sources]
     topics = [validate(Topic, own | topic.model_dump(exclude_unset=True)) for topic in topics]
-    if not topics and (changes.keys() & {"keywords", "examples"} or (own and not options.refresh)):
+    if not topics and (changes.keys() & {"keywords", "examples", "model", "concepts"} or (own and not options.refresh)):
         if changes.get("keywords"):
             own.pop("name", None)
         topics = [validate(Topic, own | changes)]

@@ -7,7 +7,7 @@ from focused.crawl.linking import Linker, Source
 from focused.crawl.step import Step
 from focused.frontier import robots
 from focused.frontier.robots import Rules
-from focused.pages.analyser import content_digest
+from focused.pages.fingerprints import content_digest
 from focused.records.entry import PINNED, REVISIT_SCORE, Entry, Kind, State
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Page, Verdict
@@ -48,7 +48,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> set[int]:
         if outcome.result is Result.REDIRECTED:
             _follow_redirect(step, outcome)
         if outcome.items or (outcome.result is Result.FETCHED and outcome.entry.key in digests):
-            db.pages.replace_items(outcome.entry.key, outcome.items, step.now)
+            db.items.replace(outcome.entry.key, outcome.items, step.now)
         if source := _save_page(step, outcome, digests.get(outcome.entry.key)):
             sources.append(source)
     answered = (Result.FETCHED, Result.NOT_MODIFIED)

@@ -1,20 +1,16 @@
-"""The work between fetches: starting, retries, commands, and learning on a growing interval."""
+"""The work between fetches: starting, examples, retries and revisits."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
 from focused.crawl.pursuit import Pursuit
-from focused.crawl.review import collect_examples, refit, rescore, review
+from focused.crawl.review import collect_examples, review
 from focused.crawl.steering import apply_blocks, apply_commands
 from focused.crawl.step import Step
 from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
 
 _BATCH = 5000
-# Refitting reads every page, so it waits until the crawl has grown by this much: its cost a page stays constant.
-_GROWTH, _LEAST_GROWTH = 1.25, 8
-# Likewise each page pays for scoring this many queued URLs again. The allowance serves a young crawl.
-_RESCORES_A_PAGE, _RESCORE_ALLOWANCE = 50, 100_000
 
 
 class Upkeep:
@@ -23,7 +19,6 @@ class Upkeep:
         self.spider = spider
         self.awaits_examples = False
         self.retry_at = inf
-        self._rescore_credit: float = _RESCORE_ALLOWANCE
 
     def begin(self, step: Step, refresh: str | None) -> None:
         reviewed = {row.name: row.reviewed for row in step.db.topics.all()}
@@ -44,27 +39,11 @@ class Upkeep:
         if refresh:
             self._queue_revisits(step)
 
-    def after_pages(self, step: Step, new_pages: int, had_example: bool) -> None:
-        self._rescore_credit += _RESCORES_A_PAGE * new_pages
-        if had_example:
-            self._take_examples(step)
-        for pursuit in step.pursuits:
-            if step.pages >= max(pursuit.fitted_on * _GROWTH, pursuit.fitted_on + _LEAST_GROWTH):
-                refit(step, pursuit)
-            if pursuit.wants_rescoring and self._rescore_credit > 0:
-                self._rescore_credit -= rescore(step, pursuit)
-
-    def end(self, step: Step) -> None:
-        for pursuit in step.pursuits:
-            if step.pages > pursuit.fitted_on * 1.05:
-                refit(step, pursuit)
-            pursuit.save_strategy(step.db, step.pages)
-
     def release_retries(self, step: Step) -> None:
         step.requeue(step.db.queue.in_state(State.DEFERRED, self.spider, step.now, None, _BATCH))
         self.retry_at = step.db.queue.next_due(State.DEFERRED, self.spider) or inf
 
-    def _take_examples(self, step: Step) -> None:
+    def take_examples(self, step: Step) -> None:
         """When the last example is in, the topic is whole: what was judged without it is judged again."""
         self.awaits_examples = any([collect_examples(step, pursuit) for pursuit in self.active])  # noqa: C419
         if not self.awaits_examples:

@@ -37,7 +37,7 @@ def page_rows(db: Database, topic: str | None = None, include_irrelevant: bool =
 
 def item_rows(db: Database) -> Iterator[Row]:
     """What per-site spiders made."""
-    return (json.loads(item.fields) for item in db.pages.items())
+    return (json.loads(item.fields) for item in db.items.all())
 
 
 def item_fields(db: Database) -> list[str]:

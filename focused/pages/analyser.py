@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from hashlib import blake2b
 
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import count_terms
@@ -31,8 +30,3 @@ class Analyser:
     def terms(self, title: str, text: str) -> Terms:
         runs = self.segmenter.runs([title, text])
         return count_terms(runs.ids[: runs.bounds[1]], runs.ids[runs.bounds[1] :])
-
-
-def content_digest(download: Download) -> int:
-    """Equal for two fetches of a page that has not changed."""
-    return int.from_bytes(blake2b(download.body, digest_size=8).digest(), "big", signed=True)

@@ -21,7 +21,7 @@ class TopicSpider(FocusedSpider):
 
     def check_plan(self, plan: Plan) -> None:
         for topic in plan.topics:
-            if not topic.keywords and not topic.examples:
+            if not topic.has_subject:
                 raise FocusedError(f"the topic {topic.name} needs keywords or examples")
         super().check_plan(plan)
         can_start = any(topic.seeds or any(map(is_url, topic.examples)) for topic in plan.topics)

@@ -10,8 +10,10 @@ from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
 
 from focused.records.errors import FocusedError
 from focused.store import migrations, schema, sqlite
+from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
 from focused.store.hosts import HostQueries
+from focused.store.items import ItemQueries
 from focused.store.pages import PageQueries
 from focused.store.queue import QueueQueries
 from focused.store.runs import RunQueries
@@ -27,6 +29,8 @@ class Database:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.changes = ChangeQueries(connection)
+        self.items = ItemQueries(connection)
         self.evidence = EvidenceQueries(connection)
         self.hosts = HostQueries(connection)
         self.pages = PageQueries(connection)

@@ -1,4 +1,4 @@
-"""Pages, their versions, their links and the items made from them."""
+"""Pages, their versions and their links."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 import zstandard
-from sqlalchemy import Row, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import Row, Select, bindparam, func, insert, select, update
 
 from focused.records.entry import Entry
-from focused.records.outcome import OwnItem
 from focused.records.page import Analysis, Download, Link, Page
 from focused.records.terms import Ints, Terms
-from focused.store.schema import features, items, pages, versions
+from focused.store.schema import features, pages, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
@@ -50,6 +49,8 @@ class StoredPage:
     fetched_at: float
     checked_at: float
     follow_links: bool
+    gone: bool
+    copy_of: int | None
     status: int
     _headers: str
     _page: bytes
@@ -100,7 +101,7 @@ class PageQueries(Queries):
         row["page"] = zstandard.compress(json.dumps(content, ensure_ascii=False).encode(), 1)
         latest = {"sequence": self.connection.scalar(_ADD_VERSION, row), "digest": version.digest}
         latest |= {"url": page.url, "title": page.title, "follow_links": version.follow_links}
-        latest |= {"fetched_at": now, "checked_at": now}
+        latest |= {"fetched_at": now, "checked_at": now, "gone": False}
         if version.change is Change.NEW:
             number = self.connection.scalar(_ADD_PAGE, latest | {"key": key, "host": version.entry.host})
         else:
@@ -156,15 +157,3 @@ class PageQueries(Queries):
         while rows := self.connection.execute(query.where(pages.c.number > last)).all():
             yield rows
             last = rows[-1][0]
-
-    def replace_items(self, key: int | None, made: Sequence[OwnItem], now: float) -> None:
-        """A request's items are those of its latest fetch."""
-        if key is not None:
-            self.connection.execute(delete(items).where(items.c.key == key))
-        if made:
-            rows = [{"key": key, "created_at": now, "type": item.type, "fields": item.fields} for item in made]
-            self.connection.execute(insert(items), rows)
-
-    def items(self) -> Iterator[OwnItem]:
-        query = select(items.c.type, items.c.fields).order_by(items.c.id).execution_options(yield_per=_BATCH)
-        return (OwnItem(*row) for row in self.connection.execute(query))

@@ -142,6 +142,8 @@ pages = Table(
     _required("fetched_at", Double),
     _required("checked_at", Double),
     _required("follow_links", Boolean),
+    _required("gone", Boolean),  # it answered 404 or 410 at its last revisit
+    Column("copy_of", Int64),  # the key of the page that it repeats
 )
 
 # What learning reads, apart from `pages` so that scanning those stays cheap.
@@ -183,6 +185,7 @@ items = Table(
     _serial("id"),
     Column("key", Int64, index=True),  # the request whose callback made it
     _required("created_at", Double),
+    Column("ended_at", Double),  # when a later fetch no longer gave it; None while it is current
     _required("type", Text),
     _required("fields", Text),  # JSON
 )

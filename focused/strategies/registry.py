@@ -10,6 +10,7 @@ from focused.strategies.base import Strategy
 from focused.topics.topic import Topic
 
 STRATEGIES = {
+    "learning": "focused.strategies.learning.Learning",
     "breadth-first": "focused.strategies.breadth_first.BreadthFirst",
     "depth-first": "focused.strategies.depth_first.DepthFirst",
     "best-first": "focused.strategies.best_first.BestFirst",

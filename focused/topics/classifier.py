@@ -4,15 +4,22 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from focused.language.segmenter import Segmenter
+from focused.language.vectors import span_matrix
 from focused.records.page import Page
 from focused.records.plugins import load_plugin
 from focused.records.terms import Arrays, Floats, Terms
 from focused.topics.topic import Topic
 
-CLASSIFIERS = {"vector-space": "focused.topics.vector_space.VectorSpace"}
+CLASSIFIERS = {
+    "vector-space": "focused.topics.vector_space.VectorSpace",
+    "self-training": "focused.topics.self_training.SelfTraining",
+    "trained": "focused.topics.trained.Trained",
+    "ontology-net": "focused.topics.ontology_net.OntologyNet",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +61,14 @@ class Classifier(ABC):
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:
         """The words that weigh most in the page's score, each with its weight."""
 
+    def learned_words(self, pages: Sequence[Page], limit: int) -> list[tuple[str, float]]:
+        """The words that mean the topic most. Weights belong to hashes, so pages are needed to spell them."""
+        spellings = self.segmenter.spellings("\n".join(f"{page.title}\n{page.text}" for page in pages))
+        ids, places = np.array(list(spellings), np.uint32), np.arange(len(spellings))
+        weights = self.similarity(span_matrix(ids, places, places + 1))
+        return [(spellings[int(ids[at])], float(weights[at])) for at in np.argsort(-weights)[:limit] if weights[at] > 0]
+
 
 def classifier_class(topic: Topic) -> type[Classifier]:
-    return load_plugin(topic.classifier, CLASSIFIERS, Classifier)  # type: ignore[type-abstract]
+    name = "trained" if topic.model and "classifier" not in topic.model_fields_set else topic.classifier
+    return load_plugin(name, CLASSIFIERS, Classifier)  # type: ignore[type-abstract]

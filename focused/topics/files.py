@@ -16,7 +16,7 @@ from focused.topics.fields import field_name, is_url, validate
 from focused.topics.topic import Topic
 
 # The fields that name files. In a topic file, they are relative to that file.
-_PATH_FIELDS = ("examples", "dictionary")
+_PATH_FIELDS = ("examples", "negative_examples", "dictionary", "model", "ontology")
 
 
 def ready_topics() -> dict[str, Traversable]:
@@ -61,7 +61,8 @@ def _relative_to(folder: Path, value: Any) -> Any:
 
 def read_examples(topic: Topic) -> list[Example]:
     """Files are read now. URLs wait for the crawl."""
-    return [_example(source, relevant=True) for source in topic.examples]
+    sources = dict.fromkeys(topic.examples, True) | dict.fromkeys(topic.negative_examples, False)
+    return [_example(source, relevant) for source, relevant in sources.items()]
 
 
 def _example(source: str, relevant: bool) -> Example:

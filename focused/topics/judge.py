@@ -31,7 +31,7 @@ class Judge:
         return cls(topic, classifier, {each.key: each.relevant for each in ordered if each.key is not None}, revision)
 
     def verdicts(self, pages: Mapping[int, Terms]) -> dict[int, Verdict]:
-        if not self.topic.keywords and not self.topic.examples:  # a site's own spider may want every page
+        if not self.topic.has_subject:  # a site's own spider may want every page
             scores = [1.0] * len(pages)
         else:
             scores = self.classifier.score(list(pages.values())).tolist()

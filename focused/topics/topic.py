@@ -12,15 +12,21 @@ MAX_KEYWORDS = 1000
 
 
 class Topic(BaseModel):
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False, protected_namespaces=())
 
     name: str = Field("", max_length=100, description="The topic's identity in a store. By default its first keyword.")
     keywords: Words = Field([], description="Words and phrases, in Chinese or English.")
     seeds: Urls = Field([], description="URLs to start from.")
     examples: Places = Field([], description="Pages that are on the topic: URLs or files.")
+    negative_keywords: Words = Field([], description="Words and phrases that speak against the topic.")
+    negative_examples: Places = Field([], description="Pages that are not on the topic: URLs or files.")
+    ontology: str | None = Field(None, description="An OWL, RDFS or SKOS file.")
+    concepts: Words = Field([], description="The ontology's concepts that make up the topic: labels or IRIs.")
     dictionary: str | None = Field(None, description="A file of words that are never split, one a line.")
 
     classifier: str = Field("vector-space", description="How pages are judged: a name or a dotted path.")
+    model: str | None = Field(None, description="A classifier that `focused train` saved.")
+    model_classes: Words = Field([], description="Which of the model's classes make up the topic.")
     threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
     strategy: str = Field("shark", description="How links are scored: a name or a dotted path.")
     strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
@@ -33,7 +39,7 @@ class Topic(BaseModel):
     max_depth: int | None = Field(None, ge=0, description="The most links between a seed and a page.")
     max_pages_per_host: int | None = Field(None, ge=1, description="The most pages to keep from one host.")
 
-    @field_validator("keywords")
+    @field_validator("keywords", "negative_keywords")
     @classmethod
     def _check_keywords(cls, keywords: list[str]) -> list[str]:
         if len(keywords) > MAX_KEYWORDS:
@@ -43,7 +49,7 @@ class Topic(BaseModel):
                 raise ValueError(f"{keyword!r} has no letter or digit")
         return keywords
 
-    @field_validator("examples")
+    @field_validator("examples", "negative_examples")
     @classmethod
     def _resolve_urls(cls, places: list[str]) -> list[str]:
         return [web_url(place) if is_url(place) else place for place in places]
@@ -51,8 +57,14 @@ class Topic(BaseModel):
     @model_validator(mode="after")
     def _name_it(self) -> Self:
         if not self.name:
-            self.name = self.keywords[0][:100] if self.keywords else PurePath(next(iter(self.examples), "")).stem
+            words, files = [*self.keywords, *self.concepts, *self.model_classes], [*self.examples, self.model or ""]
+            self.name = words[0][:100] if words else PurePath(files[0]).stem
         return self
+
+    @property
+    def has_subject(self) -> bool:
+        """Whether anything says what the topic is about."""
+        return bool(self.keywords or self.examples or self.model or self.concepts)
 
     @property
     def folder_name(self) -> str:

@@ -1,0 +1,33 @@
+"""How learning keeps pace with fetching: how many requests may be out, and when to refit and score again."""
+
+from focused.crawl.review import refit, rescore
+from focused.crawl.step import Step
+
+# Every request is chosen without knowing what those still out will say, so few are out while the crawl is young.
+_FIRST_WINDOW, _PAGES_A_SLOT = 8, 100
+# Refitting reads every page, so it waits until the crawl has grown by this much: its cost a page stays constant.
+_GROWTH, _LEAST_GROWTH = 1.25, 8
+# Likewise each page pays for scoring this many queued URLs again. The allowance serves a young crawl.
+_RESCORES_A_PAGE, _RESCORE_ALLOWANCE = 50, 100_000
+
+
+class Pacing:
+    def __init__(self) -> None:
+        self._rescore_credit: float = _RESCORE_ALLOWANCE
+
+    def window(self, pages: int) -> int:
+        return _FIRST_WINDOW + pages // _PAGES_A_SLOT
+
+    def after_pages(self, step: Step, new_pages: int) -> None:
+        self._rescore_credit += _RESCORES_A_PAGE * new_pages
+        for pursuit in step.pursuits:
+            if step.pages >= max(pursuit.fitted_on * _GROWTH, pursuit.fitted_on + _LEAST_GROWTH):
+                refit(step, pursuit)
+            if pursuit.wants_rescoring and self._rescore_credit > 0:
+                self._rescore_credit -= rescore(step, pursuit)
+
+    def end(self, step: Step) -> None:
+        for pursuit in step.pursuits:
+            if step.pages > pursuit.fitted_on * 1.05:
+                refit(step, pursuit)
+            pursuit.save_strategy(step.db, step.pages)

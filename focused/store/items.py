@@ -1,0 +1,45 @@
+"""What per-site spiders made. An item that a later fetch no longer gives is ended, not deleted."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import insert, select, true, update
+
+from focused.records.outcome import OwnItem
+from focused.store.schema import items
+from focused.store.sql import Queries
+
+
+class StoredItem(NamedTuple):
+    id: int
+    key: int | None
+    created_at: float
+    ended_at: float | None
+    type: str
+    fields: str
+
+
+class ItemQueries(Queries):
+    def replace(self, key: int | None, made: Sequence[OwnItem], now: float) -> None:
+        """These are now the request's items. One that is the same as before keeps its row."""
+        new, ended = Counter(made), []
+        if key is not None:
+            for row in self.connection.execute(select(items).where(items.c.key == key, items.c.ended_at.is_(None))):
+                if new[item := OwnItem(row.type, row.fields)]:
+                    new[item] -= 1
+                else:
+                    ended.append(row.id)
+        if ended:
+            self.connection.execute(update(items).where(items.c.id.in_(ended)).values(ended_at=now))
+        if rows := [{"key": key, "created_at": now, "type": i.type, "fields": i.fields} for i in new.elements()]:
+            self.connection.execute(insert(items), rows)
+
+    def all(self, kind: str | None = None, with_ended: bool = False) -> Iterator[StoredItem]:
+        """Oldest first. `kind` is the name of an item's class."""
+        query = select(items).where(true() if kind is None else items.c.type == kind)
+        query = query.where(true() if with_ended else items.c.ended_at.is_(None)).order_by(items.c.id).limit(5000)
+        last = 0
+        while rows := self.connection.execute(query.where(items.c.id > last)).all():
+            yield from (StoredItem(*row) for row in rows)
+            last = rows[-1].id
