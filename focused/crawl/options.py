@@ -36,7 +36,7 @@ class Options(BaseModel):
         DEFAULT_FOCUS,
         ge=0,
         le=1,
-        description="From 0, never wait, to 1, always wait for a resting host that has a better link.",
+        description="From 0, never wait, to 1, always wait for a resting host with a better link.",
     )
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
         None, description="Revisit stored pages instead of crawling: 'due' or 'all'."
