@@ -35,3 +35,12 @@ def reading(store: str | None) -> Iterator["Database"]:
 
     with Store.open(store_address(store)) as opened, opened.read() as db:
         yield db
+
+
+def typed_url(text: str) -> str:
+    from focused.topics.fields import web_url
+
+    try:
+        return web_url(text.strip())
+    except ValueError as error:
+        raise FocusedError(str(error)) from None

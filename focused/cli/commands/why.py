@@ -1,0 +1,50 @@
+"""`focused why`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
+
+from focused.cli.common import JsonOption, StoreOption, TopicOption, reading, typed_url
+from focused.language.display import printable
+
+if TYPE_CHECKING:
+    from focused.crawl.explain import Explanation, Standing
+
+
+def why(
+    url: Annotated[str, Argument(metavar="URL", help="Any URL, fetched or not.")],
+    store: StoreOption = None,
+    topic: TopicOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show how a URL was found and scored, or why it was not fetched."""
+    from focused.crawl.explain import Explainer
+    from focused.export.formats import json_line
+
+    with reading(store) as db:
+        found = Explainer(db, topic).explain(typed_url(url))
+    print(json_line(asdict(found)) if as_json else printable("\n".join(_for_people(found))))
+
+
+def _for_people(found: "Explanation") -> list[str]:
+    state = "fetched" if found.state == "done" else found.state
+    lines = [found.url, ": ".join(filter(None, [state, found.reason]))]
+    if found.path:
+        lines += ["", "found through"]
+        lines += [f"  {hop.url}" + (f'  by the link "{hop.anchor}"' if hop.anchor else "") for hop in found.path]
+    for standing in found.topics:
+        if facts := _facts(standing):
+            lines += ["", f"topic {standing.topic}", *(f"  {fact}" for fact in facts)]
+    return lines
+
+
+def _facts(standing: "Standing") -> list[str]:
+    facts = [standing.note] if standing.note else []
+    if standing.label is not None:
+        facts.append(f"you judged it {'relevant' if standing.label else 'not relevant'}")
+    elif verdict := standing.verdict:
+        facts.append(f"{'relevant' if verdict.relevant else 'not relevant'}, with a score of {verdict.score:.2f}")
+    if standing.link_score is not None:
+        facts.append(f"link score {standing.link_score:.4g}")
+    return facts + [f"  {value:>9.3f}  {name}" for name, value in standing.evidence]

@@ -1,0 +1,31 @@
+"""Questions that people ask about links: which come next, which are dead, and where they stand."""
+
+from collections.abc import Collection, Iterator
+
+import numpy as np
+from sqlalchemy import select
+
+from focused.records.entry import Entry, State
+from focused.store.evidence import WAITING
+from focused.store.pages import PageQueries
+from focused.store.queue import NOT_QUEUED
+from focused.store.schema import evidence, queue
+from focused.store.sql import Queries
+
+
+class LinkQueries(Queries):
+    def best_waiting(self, topic: str, limit: int) -> list[int]:
+        query = select(evidence.c.key).where(evidence.c.topic == topic, WAITING)
+        return list(self.connection.scalars(query.order_by(evidence.c.score.desc(), evidence.c.key).limit(limit)))
+
+    def in_state(self, state: State) -> list[Entry]:
+        """Entries that have left the queue, whichever spider they belong to."""
+        query = select(queue).where(NOT_QUEUED, queue.c.state == state)
+        return [Entry(*row) for row in self.connection.execute(query)]
+
+    def pages_linking_to(self, keys: Collection[int]) -> Iterator[int]:
+        """The keys of pages, oldest first. It reads the whole link graph."""
+        wanted = np.sort(np.fromiter(keys, np.int64))
+        for key, targets in PageQueries(self.connection).graph() if keys else ():
+            if (wanted.take(wanted.searchsorted(targets), mode="clip") == targets).any():
+                yield key
