@@ -1,25 +1,71 @@
 """A page as a person reads it. Too slow for the crawl itself: it runs when pages are exported or inspected."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
+from selectolax.lexbor import LexborHTMLParser
+
+from focused.language.gist import keywords, language, summary
+from focused.pages.bylines import chinese_author, dateline
 from focused.pages.parse import decode, is_html
 from focused.records.page import Download, Page
+
+if TYPE_CHECKING:
+    from trafilatura.settings import Document
+
+# A wider search takes any year in the page, such as the footer's, for its date.
+_DATE_SEARCH = {"original_date": True, "extensive_search": False}
 
 
 @dataclass(frozen=True, slots=True)
 class Readable:
     text: str
-    published: str | None = None
+    summary: str
+    keywords: list[str]
+    language: str | None
+    author: str | None
+    published: str | None
 
 
 def read(page: Page, download: Download | None) -> Readable:
     """Without the raw response, the text is the one that was scored."""
-    if download is None or not is_html(download):
-        return Readable(page.text)
+    html = _html(download)
+    found, tree = _extract(html, page.url), LexborHTMLParser(html)
+    text = (found and found.text) or page.text
+    description, author, published = (found.description, found.author, found.date) if found else (None, None, None)
+    code = language(f"{page.title}\n{text}", tree.root.attrs.get("lang") if tree.root else None)
+    if code == "zh":
+        author = chinese_author(tree, text, author)
+    published = published or dateline(tree)
+    return Readable(text, summary(text, description), keywords(page.title, text), code, author, published)
+
+
+def main_content(download: Download | None) -> "Document | None":
+    """The readable text with its structure."""
+    return _extract(_html(download), download.url) if download else None
+
+
+def _html(download: Download | None) -> str:
+    return decode(download)[1] if download and is_html(download) else ""
+
+
+def _extract(html: str, url: str) -> "Document | None":
+    """The strict reading leaves out most clutter, but finds nothing in some pages that are no articles."""
     from trafilatura import bare_extraction
     from trafilatura.settings import Document
 
-    found = bare_extraction(decode(download)[1], fast=True, include_comments=False, with_metadata=True)
-    if not isinstance(found, Document):
-        return Readable(page.text)
-    return Readable(found.text or page.text, found.date)
+    for strict in (True, False) if html else ():
+        try:
+            found = bare_extraction(
+                html,
+                url=url if url.startswith("http") else None,
+                favor_precision=strict,
+                include_comments=False,
+                with_metadata=True,
+                date_extraction_params=dict(_DATE_SEARCH),
+            )
+        except RecursionError:
+            return None
+        if isinstance(found, Document) and found.text:
+            return found
+    return None

@@ -1,0 +1,64 @@
+import pytest
+
+from focused.language.gist import language, summary
+from focused.pages.parse import parse
+from focused.pages.readable import read
+from focused.records.page import Download, Page
+
+LEAD = "The grey heron hunts in shallow water, where it stands still for minutes at a time."
+ENGLISH = f"{LEAD} A grey heron builds its nest in tall trees. People said that the grey heron was rare. " * 3
+CHINESE = "每年秋天，大批候鸟从西伯利亚飞到鄱阳湖越冬。候鸟迁徙的路线长达数千公里，湿地是候鸟最重要的栖息地。" * 4
+
+
+def readable(head, body):
+    menu, footer = '<nav><a href="/">Home</a> <a href="/shop">Shop</a></nav>', "<footer>© 2019 Example</footer>"
+    markup = f'<html lang="en"><head>{head}</head><body>{menu}{body}{footer}</body></html>'
+    download = Download("http://a.test/", 200, {"content-type": "text/html; charset=utf-8"}, markup.encode())
+    return read(parse(download), download)
+
+
+def test_an_english_article():
+    head = (
+        '<meta name="author" content="Field Desk"><meta property="article:published_time" content="2021-03-04T08:00">'
+    )
+    found = readable(f"<title>Herons</title>{head}", f"<article><p>{ENGLISH}</p></article>")
+    assert (found.text, found.author, found.published) == (ENGLISH.strip(), "Field Desk", "2021-03-04")
+    assert found.language == "en" and found.summary.startswith(LEAD) and len(found.summary) <= 320
+    assert "grey heron" in found.keywords and not {"said", "the", "heron"} & set(found.keywords)
+
+
+@pytest.mark.parametrize(
+    ("byline", "author"),
+    [
+        ("<div>发布时间：2022年5月6日 作者：张三 来源：日报</div><article><p>", "张三"),
+        ("<div>2022-05-06 10:30 来源：日报</div><article><p>本报讯（记者 张三 李四）", "张三; 李四"),
+        ('<div class="author">作者： 时间：2022/5/6</div><article><p>', None),
+    ],
+)
+def test_a_chinese_article(byline, author):
+    found = readable("<title>候鸟迁徙</title>", f"{byline}{CHINESE}</p></article>")
+    assert (found.language, found.author, found.published) == ("zh", author, "2022-05-06")
+    assert found.keywords[:2] == ["候鸟", "迁徙"] and found.summary.endswith("。")
+
+
+def test_nothing_is_made_up():
+    found = readable("", f"<article><p>{ENGLISH}</p></article>")
+    assert (found.author, found.published) == (None, None)
+    empty = read(Page("http://a.test/"), None)
+    assert (empty.text, empty.summary, empty.keywords, empty.language) == ("", "", [], None)
+
+
+def test_a_description_counts_only_if_it_is_about_the_page():
+    own = "Where the grey heron hunts, and why it builds its nest in tall trees."
+    assert summary(ENGLISH, own) == own
+    assert summary(ENGLISH, "The latest news, sport, weather and opinion from around the whole country.").startswith(
+        LEAD
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "code"),
+    [("鳥類會飛", "en", "zh"), ("これは鳥の巣です", None, "ja"), ("Nest", "de_DE", "de"), (ENGLISH, "zh-CN", "en")],
+)
+def test_language(text, declared, code):
+    assert language(text, declared) == code
