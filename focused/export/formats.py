@@ -2,15 +2,18 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
+from focused.export.parquet import write_parquet
 from focused.export.rows import Row
 from focused.language.display import escape_json, printable
 from focused.records.errors import FocusedError
 
-Writer = Callable[[Path, Iterable[Row], Sequence[str]], None]
+T = TypeVar("T")
+Writer = Callable[[Path, Iterable[Row], Collection[str]], None]
 
 
 def json_line(row: Row) -> str:
@@ -27,42 +30,56 @@ def spreadsheet_cell(value: Any) -> Any:
     return ("'" if value.lstrip().startswith(tuple("=+-@＝＋－＠")) else "") + printable(value)
 
 
-def _write_jsonl(path: Path, rows: Iterable[Row], _fields: Sequence[str]) -> None:
+def _write_jsonl(path: Path, rows: Iterable[Row], _fields: Collection[str]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(json_line(row) + "\n" for row in rows)
 
 
-def _write_csv(path: Path, rows: Iterable[Row], fields: Sequence[str]) -> None:
+def _write_csv(path: Path, rows: Iterable[Row], fields: Collection[str]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:  # without the mark, Excel garbles Chinese
         writer = csv.writer(file)
         writer.writerow(map(spreadsheet_cell, fields))
         writer.writerows([spreadsheet_cell(row.get(name)) for name in fields] for row in rows)
 
 
-WRITERS: dict[str, Writer] = {".jsonl": _write_jsonl, ".csv": _write_csv}
+WRITERS: dict[str, Writer] = {".jsonl": _write_jsonl, ".csv": _write_csv, ".parquet": write_parquet}
 
 
-def write_rows(path: Path, rows: Iterable[Row], fields: Sequence[str]) -> int:
-    """Return how many were written. A file that is there already stays until the new one is whole."""
-    writer = WRITERS.get(path.suffix.lower())
-    if writer is None:
-        raise FocusedError(f"cannot tell the format of {path}: its name must end in {', '.join(WRITERS)}")
-    count = 0
+class Counted(Generic[T]):
+    def __init__(self, things: Iterable[T]) -> None:
+        self._things, self.count = things, 0
 
-    def counted() -> Iterable[Row]:
-        nonlocal count
-        for row in rows:
-            count += 1
-            yield row
+    def __iter__(self) -> Iterator[T]:
+        for thing in self._things:
+            self.count += 1
+            yield thing
 
+
+def by_ending(path: Path, choices: Mapping[str, T]) -> T:
+    for ending, choice in choices.items():
+        if path.name.lower().endswith(ending):
+            return choice
+    raise FocusedError(f"cannot tell the format of {path}: its name must end in {', '.join(choices)}")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Where to write. A file that is at `path` already stays until the new one is whole."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            writer(partial, counted(), fields)
+            yield partial
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
     except OSError as error:
-        raise FocusedError(f"cannot write {path}: {error.strerror}") from error
-    return count
+        raise FocusedError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def write_rows(path: Path, rows: Iterable[Row], fields: Collection[str]) -> int:
+    """Return how many were written. `fields` may map each name to its type, which lets Parquet stream."""
+    writer, counted = by_ending(path, WRITERS), Counted(rows)
+    with replacing(path) as partial:
+        writer(partial, counted, fields)
+    return counted.count

@@ -1,38 +1,70 @@
 """A store's pages as rows."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
 from focused.pages.readable import read
+from focused.records.page import Verdict
 from focused.store import Database
+from focused.store.pages import StoredPage
 
 Row = dict[str, Any]
-PAGE_FIELDS = ("url", "title", "text", "score", "relevant", "topics", "published", "fetched_at")
-_BATCH = 100
+# `list` is a list of strings, and `object` anything else, which a typed format holds as JSON.
+PAGE_FIELDS: dict[str, type] = {
+    "url": str,
+    "title": str,
+    "text": str,
+    "score": float,
+    "relevant": bool,
+    "topics": list,
+    "summary": str,
+    "keywords": list,
+    "language": str,
+    "author": str,
+    "published": str,
+    "fetched_at": str,
+}
+BATCH = 100
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedPage:
+    stored: StoredPage
+    verdicts: dict[str, Verdict]  # by topic
+
+    def row(self) -> Row:
+        """With several topics, a page has its highest score."""
+        stored, topics = self.stored, [name for name, verdict in self.verdicts.items() if verdict.relevant]
+        score = max((verdict.score for verdict in self.verdicts.values()), default=0.0)
+        values = {"url": stored.url, "title": stored.title, "fetched_at": timestamp(stored.fetched_at)}
+        judged = {"score": round(score, 4), "relevant": bool(topics), "topics": topics}
+        row = values | judged | asdict(read(stored.page(), stored.download()))
+        return {name: row[name] for name in PAGE_FIELDS}
+
+
+def timestamp(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
+
+
+def judged_pages(db: Database, topics: Sequence[str], keys: Sequence[int]) -> Iterator[JudgedPage]:
+    for start in range(0, len(keys), BATCH):
+        batch = keys[start : start + BATCH]
+        pages, verdicts = db.pages.get_many(batch), {name: db.verdicts.get(name, batch) for name in topics}
+        for key in filter(pages.__contains__, batch):
+            yield JudgedPage(pages[key], {name: by_key[key] for name, by_key in verdicts.items() if key in by_key})
+
+
+def best_pages(db: Database, topic: str | None = None, include_irrelevant: bool = False) -> Iterator[JudgedPage]:
+    topics = db.topics.names(topic)
+    return judged_pages(db, topics, db.verdicts.best(topics, relevant_only=not include_irrelevant))
 
 
 def page_rows(db: Database, topic: str | None = None, include_irrelevant: bool = False) -> Iterator[Row]:
-    """Best first. With several topics, a page has its highest score."""
-    topics = db.topics.names(topic)
-    keys = db.verdicts.best(topics, relevant_only=not include_irrelevant)
-    for start in range(0, len(keys), _BATCH):
-        batch = keys[start : start + _BATCH]
-        pages, verdicts = db.pages.get_many(batch), {name: db.verdicts.get(name, batch) for name in topics}
-        for key in batch:
-            stored, own = pages[key], {name: by_key[key] for name, by_key in verdicts.items() if key in by_key}
-            readable = read(stored.page(), stored.download())
-            yield {
-                "url": stored.url,
-                "title": stored.title,
-                "text": readable.text,
-                "score": round(max(verdict.score for verdict in own.values()), 4),
-                "relevant": any(verdict.relevant for verdict in own.values()),
-                "topics": [name for name, verdict in own.items() if verdict.relevant],
-                "published": readable.published,
-                "fetched_at": datetime.fromtimestamp(stored.fetched_at, UTC).isoformat(timespec="seconds"),
-            }
+    """Best first."""
+    return map(JudgedPage.row, best_pages(db, topic, include_irrelevant))
 
 
 def item_rows(db: Database) -> Iterator[Row]:
@@ -40,5 +72,28 @@ def item_rows(db: Database) -> Iterator[Row]:
     return (json.loads(item.fields) for item in db.items.all())
 
 
-def item_fields(db: Database) -> list[str]:
-    return list(dict.fromkeys(name for row in item_rows(db) for name in row))
+def item_fields(db: Database) -> dict[str, type]:
+    return field_types(item_rows(db))
+
+
+def field_types(rows: Iterable[Row]) -> dict[str, type]:
+    """Every field of the rows, with the one type that holds all its values."""
+    seen: dict[str, set[type]] = {}
+    for row in rows:
+        for name, value in row.items():
+            seen.setdefault(name, set()).update(() if value is None else (_type(value),))
+    return {name: _common_type(kinds) for name, kinds in seen.items()}
+
+
+def _common_type(kinds: set[type]) -> type:
+    if len(kinds) > 1:
+        return float if kinds == {int, float} else object
+    return kinds.pop() if kinds else str
+
+
+def _type(value: Any) -> type:
+    if isinstance(value, list):
+        return list if all(isinstance(each, str) for each in value) else object
+    if isinstance(value, int) and abs(value) > 2**53:
+        return object
+    return next((kind for kind in (bool, int, float, str) if isinstance(value, kind)), object)

@@ -9,7 +9,7 @@ from focused.records.entry import Entry, State
 from focused.store.evidence import WAITING
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
-from focused.store.schema import evidence, queue
+from focused.store.schema import evidence, pages, queue
 from focused.store.sql import Queries
 
 
@@ -22,6 +22,9 @@ class LinkQueries(Queries):
         """Entries that have left the queue, whichever spider they belong to."""
         query = select(queue).where(NOT_QUEUED, queue.c.state == state)
         return [Entry(*row) for row in self.connection.execute(query)]
+
+    def gone(self) -> list[int]:
+        return list(self.connection.scalars(select(pages.c.key).where(pages.c.gone)))
 
     def pages_linking_to(self, keys: Collection[int]) -> Iterator[int]:
         """The keys of pages, oldest first. It reads the whole link graph."""

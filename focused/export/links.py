@@ -1,0 +1,39 @@
+"""A store's links as rows."""
+
+import re
+from collections.abc import Iterator
+
+from focused.export.rows import BATCH, Row
+from focused.records.entry import State
+from focused.store import Database
+from focused.store.links import LinkQueries
+
+LINK_FIELDS: dict[str, type] = {"url": str, "anchor": str, "page": str, "problem": str}
+# The server is there, and turned the crawler away. A visitor may well get in.
+_REFUSAL = re.compile(r"HTTP (401|403|407|429|451)\b")
+
+
+def link_rows(db: Database, topic: str | None = None, only_broken: bool = False) -> Iterator[Row]:
+    """A row for each link on each page; with a topic, on its relevant pages."""
+    queries, dead = LinkQueries(db.connection), _dead(db)
+    keys = db.verdicts.best(db.topics.names(topic), relevant_only=topic is not None)
+    if only_broken:
+        holders = set(queries.pages_linking_to(dead))
+        keys = [key for key in keys if key in holders]
+    for start in range(0, len(keys), BATCH):
+        for stored in db.pages.get_many(keys[start : start + BATCH]).values():
+            for link in stored.page().links:
+                if link.key in dead or not only_broken:
+                    yield {"url": link.url, "anchor": link.anchor, "page": stored.url, "problem": dead.get(link.key)}
+
+
+def _dead(db: Database) -> dict[int, str]:
+    """What is wrong with each URL that was tried and leads to no page."""
+    queries = LinkQueries(db.connection)
+    failed = [entry for entry in queries.in_state(State.FAILED) if not _REFUSAL.search(entry.reason or "")]
+    failed += [entry for entry in queries.in_state(State.SKIPPED) if "404" in (entry.reason or "")]  # soft ones
+    dead = dict.fromkeys(queries.gone(), "gone") | {entry.key: entry.reason or "failed" for entry in failed}
+    redirects = {entry.key: entry.redirect_to for entry in queries.in_state(State.REDIRECTED)}
+    while more := {key: dead[to] for key, to in redirects.items() if key not in dead and to is not None and to in dead}:
+        dead |= more
+    return dead
