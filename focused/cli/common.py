@@ -44,3 +44,10 @@ def typed_url(text: str) -> str:
         return web_url(text.strip())
     except ValueError as error:
         raise FocusedError(str(error)) from None
+
+
+def one_topic(db: "Database", name: str | None) -> str:
+    names = db.topics.names(name)
+    if len(names) != 1:
+        raise FocusedError(f"give --topic: the store has {', '.join(names) or 'none'}")
+    return names[0]

@@ -4,15 +4,20 @@ from collections.abc import Callable, Iterable
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar, get_origin
 
+from pydantic import BaseModel
 from typer import Option
 
 from focused.crawl.options import Options
-from focused.topics.fields import validate
+from focused.topics.fields import Places, validate
 from focused.topics.topic import Topic
 
 F = TypeVar("F", bound=Callable[..., None])
 
 FIELDS = Options.model_fields | Topic.model_fields
+
+
+class _Places(BaseModel):
+    seeds: Places
 
 
 def with_flags(names: Iterable[str]) -> Callable[[F], F]:
@@ -45,6 +50,8 @@ def as_arguments(flags: dict[str, Any]) -> dict[str, Any]:
     """A list's flag may be repeated, and each may hold what a spider argument would."""
     given = {name: value for name, value in flags.items() if value not in (None, [])}
     for name, value in given.items():
-        if isinstance(value, list):
+        if name == "seeds":  # some may be files, which the plan reads
+            given[name] = [each for part in value for each in validate(_Places, {name: part}).seeds]
+        elif isinstance(value, list):
             given[name] = [each for part in value for each in getattr(validate(Topic, {name: part}), name)]
     return given

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from focused.cli.common import reading
+from focused.cli.common import one_topic, reading
 from focused.crawl.definitions import stored_analyser, stored_topics
 from focused.crawl.pursuit import stored_judge
 from focused.pages.analyser import Analyser
@@ -70,9 +70,7 @@ class Inspector:
 
     def _take_judge(self, store: str, name: str | None) -> None:
         with reading(store) as db:
-            names = db.topics.names(name)
-            if len(names) != 1:
-                raise FocusedError(f"give --topic: the store has {', '.join(names) or 'none'}")
+            name = one_topic(db, name)
             self.analyser = stored_analyser(db)
-            topic = next(topic for topic in stored_topics(db) if topic.name == names[0])
+            topic = next(topic for topic in stored_topics(db) if topic.name == name)
             self.judge = stored_judge(db, topic, self.analyser)

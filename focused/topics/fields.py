@@ -41,7 +41,7 @@ def _words(value: Any) -> Any:
     return _tidy(_SEPARATOR.split(value) if isinstance(value, str) else value)
 
 
-def _places(value: Any) -> Any:
+def split_places(value: Any) -> Any:
     """URLs and files. A comma inside a URL separates only if a URL or a file comes after it."""
     if not isinstance(value := _from_json(value), str):
         return _tidy(value)
@@ -88,8 +88,8 @@ def _pattern(text: str) -> str:
 
 
 Words = Annotated[list[str], BeforeValidator(_words)]
-Places = Annotated[list[str], BeforeValidator(_places)]
-Urls = Annotated[list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(_places)]
+Places = Annotated[list[str], BeforeValidator(split_places)]
+Urls = Annotated[list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(split_places)]
 Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(_words)]
 Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many)]
 Table = Annotated[dict[str, Any], BeforeValidator(_from_json)]

@@ -13,6 +13,7 @@ from focused.records.errors import FocusedError
 from focused.records.page import Example
 from focused.records.urls import fingerprint
 from focused.topics.fields import field_name, is_url, validate
+from focused.topics.lists import with_seed_lists
 from focused.topics.topic import Topic
 
 # The fields that name files. In a topic file, they are relative to that file.
@@ -35,7 +36,8 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
         text = ready[source].read_text(encoding="utf-8")
     else:
         raise FocusedError(f"there is no topic file {source}; the ready topics are {', '.join(sorted(ready))}")
-    values = validate(Topic, {"name": name} | _parse(text, where), where).model_dump(exclude_unset=True)
+    typed = with_seed_lists(_parse(text, where), folder)
+    values = validate(Topic, {"name": name} | typed, where).model_dump(exclude_unset=True)
     for field in values.keys() & _PATH_FIELDS:
         values[field] = _relative_to(folder, values[field])
     return validate(Topic, values | dict(overrides or {}))

@@ -53,3 +53,10 @@ def test_inspect_a_file_and_a_url(web, focused, tmp_path):
 )
 def test_mistakes_give_one_line(focused, arguments, cause):
     focused(*arguments).refused(cause)
+
+
+def test_ready_topics_are_listed_and_printed(focused):
+    assert "birds" in [row["name"] for row in focused("topics", "--json").ok().rows()]
+    assert "候鸟" in focused("topics").ok().out
+    assert focused("topics", "film").ok().out.startswith('name = "film"')
+    focused("topics", "nothing").refused("birds")

@@ -1,0 +1,141 @@
+"""Lists of seeds and of labels."""
+
+import re
+from collections.abc import Iterator, Mapping
+from os.path import isfile
+from pathlib import Path
+from typing import Any
+
+from focused.records.errors import FocusedError
+from focused.records.urls import fingerprint
+from focused.topics.fields import is_url, split_places, web_url
+from focused.topics.tables import LABEL_HEADINGS, URL_HEADINGS, Line, Table, plain, read_table
+
+_YES = ("yes", "y", "true", "1", "1.0", "relevant", "positive", "是", "相关", "相關")
+_NO = (
+    "no",
+    "n",
+    "false",
+    "0",
+    "0.0",
+    "irrelevant",
+    "not relevant",
+    "negative",
+    "否",
+    "不是",
+    "不相关",
+    "无关",
+    "不相關",
+)
+_LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
+_SITE = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?=[/?]|$)")
+_LIST_MARK = re.compile(r"^(?:[-*•]\s+|\d+[.)]\s+|\d+、)")
+_BETWEEN_URLS = re.compile(r"\s+|[，；]|[,;](?=https?://|\s|$)")
+_LABEL_LAST = re.compile(r"(.*[^\s,;，；|])[\s,;，；|]+((?:not )?[^\s,;，；|]+)")
+
+
+def yes_or_no(text: str) -> bool | None:
+    return True if plain(text) in _YES else False if plain(text) in _NO else None
+
+
+def is_list_file(place: str, folder: Path = Path()) -> bool:
+    """seeds.txt is a file even if it is missing, and example.org/seeds.txt is not."""
+    if is_url(place):
+        return False
+    if isfile(folder / Path(place).expanduser()):  # noqa: PTH113 - Path.is_file raises for a long name
+        return True
+    return place.lower().endswith(_LIST_ENDINGS) and not ("/" in place and _SITE.match(place))
+
+
+def with_seed_lists(values: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
+    """The values, with each file among `seeds` replaced by the URLs in it."""
+    try:
+        places = split_places(values.get("seeds"))
+    except ValueError:
+        places = None
+    if not (isinstance(places, list) and all(isinstance(place, str) for place in places)):
+        return dict(values)  # validation says what is wrong
+    seeds = [
+        url
+        for place in places
+        for url in (read_urls(folder / Path(place).expanduser()) if is_list_file(place, folder) else [place])
+    ]
+    return {**values, "seeds": seeds}
+
+
+def read_urls(path: Path) -> list[str]:
+    table = read_table(path, {"url": URL_HEADINGS})
+    return list(dict.fromkeys(url for _, urls in _with_urls(table) for url in urls))
+
+
+def read_labels(path: Path) -> dict[str, bool]:
+    """In a table with a header, a row whose label is blank has not been judged yet."""
+    table = read_table(path, {"url": URL_HEADINGS, "label": LABEL_HEADINGS})
+    if table.width < 2:
+        table = Table(path, {}, [_split_label(line) for line in table.lines], 0)
+    labels: dict[int, tuple[str, bool, int]] = {}
+    for line, (url, *_) in _with_urls(table):
+        if (relevant := _label(table, line)) is not None:
+            _, earlier, number = labels.setdefault(fingerprint(url), (url, relevant, line.number))
+            if earlier != relevant:
+                raise table.error(line, f"{url} has the opposite label on line {number}")
+    if not labels:
+        raise FocusedError(f"{path} has no labels: put yes or no beside each URL, or after the file's name")
+    return {url: relevant for url, relevant, _ in labels.values()}
+
+
+def _split_label(line: Line) -> Line:
+    if len(line.cells) > 1:
+        return line
+    text = line.cells[0].partition(" #")[0].strip()
+    first, rest = [*re.split(r"[\s,;，；|]+", text, maxsplit=1), ""][:2]
+    if yes_or_no(first) is not None:
+        return Line(line.number, [first, rest])
+    found = _LABEL_LAST.fullmatch(re.sub(r"(?i)\bnot relevant$", "no", text))
+    return Line(line.number, list(found.groups())) if found else line
+
+
+def _label(table: Table, line: Line) -> bool | None:
+    others = [cell for cell in line.cells if cell and not _addresses(cell)]
+    typed = list(filter(None, [table.cell(line, "label")])) if "label" in table.columns else others
+    answers = {yes_or_no(cell) for cell in typed} - {None}
+    if len(answers) > 1:
+        raise table.error(line, "it says both yes and no: give the columns the headings url and label")
+    if typed and not answers:
+        raise table.error(line, f"a label is yes or no, not {typed[-1][:40]!r}")
+    return answers.pop() if answers else None
+
+
+def _with_urls(table: Table) -> Iterator[tuple[Line, list[str]]]:
+    """Words above the first URL are a title. Below it they are a mistake, which must not pass unseen."""
+    begun = False
+    for line in table.lines:
+        if "url" in table.columns and table.width > 1:
+            if not (cell := table.cell(line, "url")):
+                continue
+            if any(line.cells[table.width :]):
+                raise table.error(line, "it has more cells than the header: put a URL with a separator in quotes")
+            found = [cell] if is_url(cell) and cell.count("://") == 1 else _addresses(cell)
+        else:
+            found = [address for cell in line.cells for address in _addresses(cell)]
+            found = list(filter(is_url, found)) or found[:1]
+        if not found and (begun or table.width > 1):
+            raise table.error(line, f"{' '.join(line.cells).strip()[:60]!r} has no URL")
+        try:
+            urls = list(map(web_url, found))
+        except ValueError as error:
+            raise table.error(line, str(error)) from None
+        if urls:
+            begun = True
+            yield line, urls
+    if not begun:
+        raise FocusedError(f"{table.path} has no URL")
+
+
+def _addresses(cell: str) -> list[str]:
+    """A URL may have a bullet before it and a note after it. One without a scheme must come first."""
+    if cell.startswith("#"):
+        return []
+    cell = re.sub(r"\[[^\]]*\]\((\S+)\)", r"\1", _LIST_MARK.sub("", cell).partition(" #")[0])
+    words = [word.strip("<>\"'“”") for word in _BETWEEN_URLS.split(cell)]
+    return [word for place, word in enumerate(words) if is_url(word) or (place == 0 and _SITE.match(word))]
