@@ -7,15 +7,17 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.crawl.recording import is_last_attempt
+from focused.crawl.retries import is_last_attempt
 from focused.frontier import robots
 from focused.records.entry import Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
 from focused.scrapy_ext.failures import describe_failure
 from focused.scrapy_ext.fetch import Fetch
+from focused.scrapy_ext.http import KEEP_FIRST_BYTES
 from focused.scrapy_ext.session import SessionPart
 
+_REVISITED = (Kind.REVISIT, Kind.SITEMAP)
 _OVERLOADED = {429, 503}
 _MAY_PASS = {408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524}
 _LONGEST_RETRY_AFTER = 24 * 3600.0
@@ -35,6 +37,7 @@ class PermissionMiddleware(SessionPart):
             return
         crawl, entry = self.session.crawl, fetch.entry
         if entry.kind == Kind.ROBOTS:
+            request.meta[KEEP_FIRST_BYTES] = robots.MAX_BYTES
             if not entry.redirects and await self.session.in_thread(self._has_fresh_copy, origin_of(entry.url)):
                 # An earlier run may have asked this host a moment ago, so its delay starts now.
                 fetch.contacted = True
@@ -43,8 +46,11 @@ class PermissionMiddleware(SessionPart):
         if reason := crawl.block_reason(entry):
             _end(fetch, Result.SKIPPED, reason)
         rules = crawl.frontier.robots.get(origin_of(entry.url))
-        if rules is None or rules.trouble:
-            _end(fetch, Result.RETRY, f"robots.txt: {rules.trouble if rules else 'not known'}")
+        if rules is None:
+            _end(fetch, Result.RETRY, "robots.txt: not known")
+        if rules.trouble:
+            fetch.outcome.retry_at = rules.expires_at
+            _end(fetch, rules.result, f"robots.txt: {rules.trouble}" if rules.result is Result.RETRY else rules.trouble)
         if not rules.allows(entry.url, crawl.agent):
             _end(fetch, Result.SKIPPED, "forbidden by robots.txt")
 
@@ -58,12 +64,12 @@ class RevisitMiddleware(SessionPart):
     """Sends the stored ETag and Last-Modified with a revisit, and takes a 304 as "unchanged"."""
 
     def process_request(self, request: Request) -> None:
-        if (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.REVISIT and request.method == "GET":
+        if (fetch := Fetch.of(request)) and fetch.entry.kind in _REVISITED and request.method == "GET":
             validators = {"If-None-Match": fetch.entry.etag, "If-Modified-Since": fetch.entry.last_modified}
             request.headers.update({name: value.encode("latin-1") for name, value in validators.items() if value})
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if response.status == 304 and (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.REVISIT:
+        if response.status == 304 and (fetch := Fetch.of(request)) and fetch.entry.kind in _REVISITED:
             _end(fetch, Result.NOT_MODIFIED)
         return response
 
@@ -73,6 +79,8 @@ class PolitenessMiddleware(SessionPart):
 
     def process_request(self, request: Request) -> None:
         if fetch := Fetch.of(request):
+            if not self.session.crawl.has_lease():  # this process was frozen since it chose the request
+                _end(fetch, Result.RETRY, "lease lost")
             fetch.contacted = True
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -84,7 +92,7 @@ class PolitenessMiddleware(SessionPart):
             hosts.note_trouble(fetch.entry.host, now, wait)
             fetch.outcome.retry_at = None if wait is None else now + wait
         else:
-            hosts.note_answer(fetch.entry.host)
+            hosts.note_answer(fetch.entry.host, now)
         fetch.release()
         is_robots = fetch.entry.kind == Kind.ROBOTS
         may_pass = response.status in _MAY_PASS or (is_robots and response.status >= 500)

@@ -33,7 +33,7 @@ class StorePipeline(SessionPart):
         fetch = CURRENT_FETCH.get()
         if isinstance(item, PageItem) and fetch:
             await fetch.commit()
-            if not (item.relevant and fetch.outcome.follow_links):
+            if not (item.relevant and fetch.outcome.follow_links and fetch.outcome.is_listed):
                 raise DropItem("stored, and not for the feeds", log_level="DEBUG")
             return item
         own = OwnItem(type(item).__name__, _ENCODER.encode(ItemAdapter(item).asdict()))

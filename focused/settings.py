@@ -43,8 +43,16 @@ SPIDER_MIDDLEWARES = {
 ITEM_PIPELINES = {"focused.pipelines.ClassifyPipeline": 10, "focused.pipelines.StorePipeline": 990}
 EXTENSIONS = {"focused.scrapy_ext.progress.Progress": 0, "scrapy.extensions.logstats.LogStats": None}
 
-DOWNLOAD_HANDLERS = {"data": None, "file": None, "ftp": None, "s3": None}
-DOWNLOAD_MAXSIZE = 20 * 2**20
+FOCUSED_DNS_RESOLVER = "aiohttp.ThreadedResolver"
+DOWNLOAD_HANDLERS = {
+    "http": "focused.scrapy_ext.http.HttpHandler",
+    "https": "focused.scrapy_ext.http.HttpHandler",
+    "data": None,
+    "file": None,
+    "ftp": None,
+    "s3": None,
+}
+DOWNLOAD_MAXSIZE = 20 * 2**20  # after decompression too
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_VERIFY_CERTIFICATES = True

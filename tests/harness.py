@@ -16,6 +16,7 @@ from focused.demo.server import Answer, Site
 from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download
+from focused.sources.listings import read_listing
 
 ROOT = Path(__file__).parent.parent
 BIRDS = "The bird builds a nest, and its plumage is bright in the breeding season. Every bird has feathers."
@@ -158,6 +159,10 @@ class Offline:
     def outcome(self, entry):
         if entry.kind == Kind.ROBOTS or entry.url not in self.pages:
             return Outcome(entry, Result.FAILED, "HTTP 404")
+        if reason := self.crawl.block_reason(entry):
+            return Outcome(entry, Result.SKIPPED, reason)
         self.fetched.append(entry.url)
         download = Download(entry.url, 200, {"content-type": "text/html"}, self.pages[entry.url].encode())
+        if listing := read_listing(download, entry.kind == Kind.SITEMAP):
+            return Outcome(entry, Result.FETCHED, download=download, listing=listing)
         return Outcome(entry, Result.FETCHED, download=download, analysis=self.crawl.analyser.analyse(download))

@@ -16,12 +16,12 @@ class Budget:
         self.started_at = started_at
         self.fetched = 0
         self.relevant = 0
+        self.store_size = 0
         self._recent: deque[bool] = deque(maxlen=_DRY_PAGES)
         self._is_dry = False
 
-    def count(self, relevant: bool) -> None:
-        self.fetched += 1
-        self._recent.append(relevant)
+    def note(self, were_relevant: list[bool]) -> None:
+        self._recent += were_relevant
         self._is_dry = len(self._recent) == _DRY_PAGES and sum(self._recent) < _DRY_RELEVANT
 
     def has_room(self, out: int) -> bool:
@@ -37,6 +37,8 @@ class Budget:
             return f"it found the {options.max_relevant} relevant pages asked for"
         if options.max_time and now - self.started_at >= options.max_time:
             return f"its {options.max_time:g} seconds are up"
+        if options.max_store_size and self.store_size >= options.max_store_size:
+            return f"the store has reached {options.max_store_size.human_readable(True)}; `focused prune` frees space"
         if self._is_dry and not (options.max_pages or options.max_relevant or options.max_time or options.refresh):
             return f"fewer than {_DRY_RELEVANT} of the last {_DRY_PAGES} pages were relevant"
         return None

@@ -1,35 +1,39 @@
 """A crawl, without Scrapy and without a network: ask it what is next, and tell it what came of a fetch."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
-from threading import Lock
 
 import numpy as np
 
-from focused.crawl.budget import Budget
-from focused.crawl.definitions import save_plan, stored_analyser, stored_topics
+from focused.crawl import cluster
+from focused.crawl.cluster import Cluster
+from focused.crawl.definitions import stored_analyser, stored_topics
+from focused.crawl.dispatch import Dispatch
 from focused.crawl.pacing import Pacing
 from focused.crawl.plan import Plan
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.recording import record
+from focused.crawl.starting import start_run
 from focused.crawl.steering import apply_commands
 from focused.crawl.step import Step
+from focused.crawl.tally import Tally
 from focused.crawl.upkeep import Upkeep
-from focused.frontier.frontier import Frontier
-from focused.frontier.hosts import Hosts
+from focused.frontier.addresses import AddressGuard
 from focused.frontier.lane import Lane
+from focused.frontier.traps import Traps
 from focused.records.entry import EXAMPLE_SCORE, PINNED, Entry, Kind
-from focused.records.outcome import Outcome, OwnItem, Result
-from focused.store import Store
+from focused.records.outcome import Change, Outcome, OwnItem
+from focused.store import Database, Store
+from focused.store.runs import HEARTBEAT
 
-# A request that takes longer no longer counts against the window, or slow hosts would set the pace for all.
-_SLOW = 0.25
 _POLL_INTERVAL = 1.0
 # How long a crawl with nothing else to do waits for a retry; and one that has not reached any page.
-_RETRY_PATIENCE, _START_PATIENCE = 40.0, 3.0
+_RETRY_PATIENCE, _START_PATIENCE = 10.0, 3.0
+_OUTAGE_PATIENCE = 20 * 60.0
+_NETWORK_IS_UP_FOR = 60.0
+_LEAST_SHARED_WINDOW = 4
 
 
 class Crawl:
@@ -45,59 +49,53 @@ class Crawl:
         seed: int = 0,
         class_path: str | None = None,
     ) -> None:
-        self.store, self.options, self.spider, self.agent, self.clock = store, plan.options, spider, agent, clock
-        self.frontier = Frontier(Hosts(self.options.delay, self.options.host_concurrency), self.options.focus)
-        self.results: Counter[Result] = Counter()
-        self.first_failure: Outcome | None = None
-        self._lock = Lock()
-        self._downloading: dict[int, float] = {}  # key: since when
-        self._polled_at = clock()
+        self.store, self.spider, self.agent, self.clock = store, spider, agent, clock
+        self.tally = Tally()
+        self._pacing = Pacing()
+        self._polled_at = self._written_at = clock()
+        self._poll_interval = cluster.POLL_INTERVAL if store.is_shared else _POLL_INTERVAL
         with store.write() as db:
-            names = save_plan(db, plan)
-            self.analyser = stored_analyser(db)
-            random = np.random.default_rng(seed)
+            run, self.names, self.options, is_joining = start_run(
+                db, plan, class_path or spider, store.is_shared, clock()
+            )
+            self._run, self.pages = run.id, db.pages.count()
+            self._dispatch = Dispatch(self.options, clock)
+            self.frontier, self.budget = self._dispatch.frontier, self._dispatch.budget
+            self.frontier.lanes = {name: Lane() for name in self.names}
+            self.guard = AddressGuard(self.options.allowed_networks)
+            self._traps = Traps(self.options.trap_limit, db.hosts.traps())
+            self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
             self.pursuits = [Pursuit(topic, self.analyser, random) for topic in stored_topics(db)]
-            self.active = [pursuit for pursuit in self.pursuits if pursuit.name in names]
-            self.names = names
-            self.pages = db.pages.count()
-            self._run = db.runs.start(class_path or spider, self.options.model_dump_json(exclude={"store"}), clock())
+            self.active = [pursuit for pursuit in self.pursuits if pursuit.name in self.names]
+            self._upkeep = Upkeep(self.active, spider)
+            step = self._new_step(db)
+            self._upkeep.begin(step, self.options, is_joining)
+            step.seeded_names = db.hosts.seeded_names()
+            self._relevant_before = db.verdicts.count_relevant(self.names) - run.relevant
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
-        self.frontier.lanes = {name: Lane() for name in names}
-        self._pacing = Pacing()
-        self._upkeep = Upkeep(self.active, spider)
-        with self._step() as step:
-            self._upkeep.begin(step, self.options.refresh)
-            self._relevant_before = step.db.verdicts.count_relevant(names)
-        self.budget = Budget(self.options, clock())
+            for host, until in db.hosts.resting(clock()).items():
+                self.frontier.hosts[host].rest_until = until
+            self._cluster = Cluster(db, run.id, self._dispatch, self.options.lease) if store.is_shared else None
+            best_by_topic = self._end_step(step, ())
+        self._apply(step, (), best_by_topic)
+        self.budget.started_at = run.started_at if is_joining else clock()
 
     def next(self) -> Entry | None:
         """The request to make now, if any. Memory only."""
-        now = self.clock()
-        with self._lock:
-            self.frontier.wake_at = inf
-            out = self.frontier.out
-            if self.budget.spent_because(now) or len(self._downloading) >= self.options.concurrency:
-                return None
-            if not self.budget.has_room(sum(entry.kind != Kind.ROBOTS for entry in out.values())):
-                return None
-            young = [since for since in self._downloading.values() if now - since < _SLOW]
-            if len(young) + len(out) - len(self._downloading) >= self._pacing.window(self.pages):
-                self.frontier.wake_at = min(young, default=inf) + _SLOW
-                return None
-            if entry := self.frontier.take(now):
-                self._downloading[entry.key] = now
-            return entry
+        return self._dispatch.next()
 
     def wake_at(self) -> float:
         """After `next` gave nothing: when to ask again, if no fetch ends before. Memory only."""
-        return min(self.frontier.wake_at, self._polled_at + _POLL_INTERVAL, self._upkeep.retry_at)
+        return min(self.frontier.wake_at, self._tend_at())
 
     def release(self, entry: Entry, contacted: bool = True) -> None:
         """The download is over, and the host's delay begins. Only the first call counts. Memory only."""
-        with self._lock:
-            if self._downloading.pop(entry.key, None) is not None:
-                self.frontier.hosts.end(entry.host, self.clock(), contacted)
+        self._dispatch.release(entry, contacted)
+
+    def has_lease(self) -> bool:
+        """False when other workers may have taken this one's hosts. Memory only."""
+        return self.clock() < self._dispatch.may_fetch_until
 
     def judge(self, outcome: Outcome) -> None:
         """Give a page its verdicts. Memory only."""
@@ -108,31 +106,33 @@ class Crawl:
             outcome.judged_by[pursuit.name] = judge.revision
 
     def block_reason(self, entry: Entry) -> str | None:
-        """A block may come after a URL was queued. Memory only."""
+        """A block or a trap may be found after a URL was queued. Memory only."""
         reasons = [pursuit.scope.block(entry.url) for pursuit in self.active]
-        return reasons[0] if all(reasons) else None
-
-    def is_relevant(self, outcome: Outcome) -> bool:
-        return any(outcome.verdicts[name].relevant for name in self.names if name in outcome.verdicts)
+        if all(reasons):
+            return reasons[0]
+        is_plain_link = entry.kind == Kind.PAGE and entry.depth and entry.request is None
+        return self._traps.refusal(entry.url) if is_plain_link else None
 
     def record(self, outcomes: Sequence[Outcome]) -> None:
         """Commit outcomes together, and learn from them."""
         for outcome in outcomes:
             self.release(outcome.entry)
-        settled: list[tuple[Entry, bool]] = []
-        with self._step(settled) as step:
-            revisions = [pursuit.judge.revision for pursuit in self.active]
-            added = record(step, outcomes)
-            settled += [(outcome.entry, outcome.entry.key in added) for outcome in outcomes]
-            fetched, relevant = self.budget.fetched, self.budget.relevant
-            for outcome in outcomes:
-                self._count(outcome, outcome.entry.key in added)
-            if any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes):
+        with self._step(outcomes) as step:
+            taken = self._cluster.still_ours(step, outcomes) if self._cluster else outcomes
+            revisions, pages_before = [pursuit.judge.revision for pursuit in self.active], step.pages
+            record(step, taken)
+            step.db.hosts.save_rests(self.frontier.hosts.long_rests({each.entry.host for each in taken}, step.now))
+            if any(outcome.entry.kind == Kind.EXAMPLE for outcome in taken):
                 self._upkeep.take_examples(step)
-            self._pacing.after_pages(step, len(added))
+            self._pacing.after_pages(step, step.pages - pages_before)
+            fetched = [each for each in taken if each.is_page]
+            relevant = sum(each.is_new_and_relevant(self.names) for each in fetched)
             if revisions != [pursuit.judge.revision for pursuit in self.active]:
-                self.budget.relevant = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
-            step.db.runs.advance(self._run, self.budget.fetched - fetched, self.budget.relevant - relevant, step.now)
+                in_run = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
+                relevant = in_run - step.db.runs.get(self._run).relevant
+            step.totals = step.db.runs.advance(self._run, len(fetched), relevant, step.now)
+        self.tally.count(taken)
+        self.budget.note([each.is_new_and_relevant(self.names) for each in fetched])
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
@@ -143,82 +143,125 @@ class Crawl:
 
     def needs_tending(self) -> bool:
         """Memory only."""
-        return bool(self.frontier.wanted) or self.clock() >= min(
-            self._polled_at + _POLL_INTERVAL, self._upkeep.retry_at
-        )
+        return bool(self.frontier.wanted) or self.clock() >= self._tend_at()
 
     def tend(self) -> None:
-        """Bring into memory what the frontier asked for, the retries that are due, and the user's commands."""
-        now = self.clock()
-        with self._lock:
-            wanted = [(topic, host, self.frontier.refill_size(host)) for topic, host in sorted(self.frontier.wanted)]
+        """Bring into memory what the frontier asked for, what has come due, and the user's commands."""
+        now, frontier, upkeep = self.clock(), self.frontier, self._upkeep
+        is_poll = now >= self._polled_at + self._poll_interval
+        with self._dispatch.lock:
+            wanted = [(topic, host, frontier.refill_size(host)) for topic, host in sorted(frontier.wanted)]
         with self.store.read() as db:
             for topic, host, size in wanted:
                 best = db.evidence.best_of_host(topic, host, self.spider, size)
-                with self._lock:
-                    self.frontier.refill(topic, host, best, size)
-            is_poll = now >= self._polled_at + _POLL_INTERVAL
-            has_commands = is_poll and db.topics.has_commands()
+                with self._dispatch.lock:
+                    frontier.refill(topic, host, best, size)
+            must_write = is_poll and (self._cluster or now - self._written_at > HEARTBEAT or db.topics.has_commands())
+        if must_write or now >= self._due_at():
+            with self._step(is_poll=True) as step:
+                if step.db.topics.has_commands():
+                    apply_commands(step)
+                upkeep.release_what_is_due(step, self.options.watch)
+                step.db.runs.advance(self._run, 0, 0, now)
         if is_poll:
             self._polled_at = now
-        if has_commands or now >= self._upkeep.retry_at:
-            with self._step() as step:
-                apply_commands(step)
-                self._upkeep.release_retries(step)
+            self.budget.store_size = self.store.size() if self.options.max_store_size else 0
 
     def stop_reason(self) -> str | None:
         """Why the crawl is over, or None while it is not. Memory only."""
         now = self.clock()
-        with self._lock:
-            if self.frontier.out:
-                return None
-            if reason := self.budget.spent_because(now):
-                return reason
-            if self.frontier.has_work():
-                return None
-        if self._upkeep.retry_at - now < (_RETRY_PATIENCE if self.pages else _START_PATIENCE):
+        if self.frontier.out:
             return None
-        if self._upkeep.retry_at < inf:
+        if reason := self.budget.spent_because(now):
+            return reason
+        if self.options.watch:
+            return None
+        if self._dispatch.has_work():
+            silence = now - max(self.frontier.hosts.answered_at, self.budget.started_at)
+            return f"no host has answered for {silence / 60:.0f} minutes" if silence > _OUTAGE_PATIENCE else None
+        retry_in = self._upkeep.retry_at - now
+        has_started = self.pages or self.frontier.hosts.answered_at > -inf
+        if self._cluster and not self._cluster.news.is_over:
+            return None
+        if retry_in < (_RETRY_PATIENCE if has_started else _START_PATIENCE) or self.tally.was_asked_to_wait(now):
+            return None
+        if retry_in < inf:
             return "only retries are left, and they are not due yet"
         return "every page that was due is revisited" if self.options.refresh else "no link is left to follow"
 
     def close(self, reason: str) -> None:
-        with self._step() as step:
-            self._pacing.end(step)
-            step.db.runs.stop(self._run, reason, step.now)
+        with self.store.write() as db:
+            step = self._new_step(db)
+            if self._cluster:
+                self._cluster.catch_up(step, is_poll=False)
+            if self._cluster is None or self._cluster.leave(db):
+                self._pacing.end(step)
+                db.runs.stop(self._run, reason, step.now)
+                self.budget.relevant = max(db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
 
-    def _count(self, outcome: Outcome, is_new: bool) -> None:
-        if outcome.entry.kind == Kind.ROBOTS:
-            return
-        self.results[outcome.result] += 1
-        if outcome.result in (Result.FETCHED, Result.NOT_MODIFIED):
-            self.budget.count(self.is_relevant(outcome))
-            self.budget.relevant += is_new and self.is_relevant(outcome)
-        elif outcome.reason and not self.first_failure:
-            self.first_failure = outcome
+    def _due_at(self) -> float:
+        return min(self._upkeep.retry_at, self._upkeep.revisit_at)
+
+    def _tend_at(self) -> float:
+        return min(self._polled_at + self._poll_interval, self._due_at())
+
+    def _new_step(self, db: Database) -> Step:
+        now = self.clock()
+        is_up = now - self.frontier.hosts.answered_at < _NETWORK_IS_UP_FOR
+        return Step(
+            db, self.pursuits, now, self.pages, self.frontier.robots, self._traps, bool(self.options.refresh), is_up
+        )
 
     @contextmanager
-    def _step(self, settled: Sequence[tuple[Entry, bool]] = ()) -> Iterator[Step]:
-        with self.store.write() as db:
-            step = Step(db, self.pursuits, self.clock(), self.pages)
+    def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
+        with self.store.write(patience=self.options.lease / 2) as db:
+            step = self._new_step(db)
+            if self._cluster:
+                self._cluster.catch_up(step, is_poll)
+                if self._upkeep.awaits_examples:
+                    self._upkeep.take_examples(step)
             yield step
-            best_by_host = {name: db.evidence.best_by_host(name) for name in step.rescored if name in self.names}
-        self._upkeep.retry_at = min(self._upkeep.retry_at, step.next_due)
-        with self._lock:
+            if step.has_new_revisits and self.options.refresh:
+                self._upkeep.queue_revisits(step, self.options.watch)
+            best_by_topic = self._end_step(step, outcomes)
+        self._apply(step, outcomes, best_by_topic)
+
+    def _end_step(self, step: Step, outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
+        best_by_topic = {name: step.db.evidence.best_by_host(name) for name in step.rescored if name in self.names}
+        if self._cluster is None:
+            return best_by_topic
+        self._cluster.share(step, [outcome.entry for outcome in outcomes], best_by_topic)
+        return {}
+
+    def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, float]]) -> None:
+        """Tell the frontier what the store now holds."""
+        frontier, team = self.frontier, self._cluster
+        self._upkeep.retry_at, self._written_at = min(self._upkeep.retry_at, step.next_due), step.now
+        for name in step.seeded_names:
+            self.guard.trust(name)
+        with self._dispatch.lock:
             self.pages = step.pages
-            for entry, added_page in settled:
-                self.frontier.settle(entry, added_page)
+            if any(outcome.download or outcome.is_page for outcome in outcomes):
+                frontier.hosts.answered_at = step.now
+            if step.totals and not team:
+                self.budget.fetched, self.budget.relevant = step.totals
+            for outcome in outcomes:
+                frontier.settle(outcome.entry, outcome.change is Change.NEW)
             for origin, rules in step.rules:
-                self.frontier.learn_rules(origin, rules, self.agent)
+                frontier.learn_rules(origin, rules, self.agent)
             for entry in step.errands:
-                self.frontier.add_errand(entry)
+                frontier.add_errand(entry)
             for topic, scored in step.offers:
-                self.frontier.offer(topic, scored)
-            for name, best in best_by_host.items():
-                self.frontier.lanes[name].reset(best)
+                frontier.offer(topic, [pair for pair in scored if pair[0].host in team.owned] if team else scored)
+            for name, best in best_by_topic.items():
+                frontier.lanes[name].reset(best)
+            if team:
+                team.apply()
             self._set_limits()
 
     def _set_limits(self) -> None:
+        window, team = self._pacing.window(self.pages), self._cluster
+        self._dispatch.window = max(window // team.news.workers, min(window, _LEAST_SHARED_WINDOW)) if team else window
         for pursuit in self.active:
             lane, topic = self.frontier.lanes[pursuit.name], pursuit.topic
             lane.may_wait = pursuit.strategy.scores_are_proportional

@@ -16,6 +16,9 @@ from focused.records.terms import TermRuns
 from focused.records.urls import host_of
 from focused.strategies import Candidates, Links, Visit
 
+# The bias of a URL that only copies link to: last of all, until another page speaks for it.
+_UNEARNED = -1e6
+
 
 @dataclass(slots=True)
 class Source:
@@ -44,6 +47,7 @@ class Linker:
         keys = {link.key for targets in self.targets for _, link, _ in targets}
         self.entries = step.db.queue.entries(keys)
         self.numbers = step.db.pages.numbers(keys) if reviewing else {}
+        self.copies = step.db.pages.copies_among(source.entry.key for source in self.sources)
         self.new_keys: set[int] = set()
         self.changed: dict[int, Entry] = {}
 
@@ -73,7 +77,7 @@ class Linker:
                     entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
                 ):
                     continue
-                if why := (pursuit.scope.refusal if own else pursuit.scope.link_refusal)(link.url, depth):
+                if why := self._refusal(pursuit, link, depth, own, entry is None):
                     refusals[source.entry.key, link.key] = why
                     continue
                 accepted.add((source.entry.key, link.key))
@@ -86,6 +90,17 @@ class Linker:
                     biases[link.key] = own.priority
         return chosen, biases
 
+    def _refusal(self, pursuit: Pursuit, link: Link, depth: int, own: OwnRequest | None, is_new: bool) -> str | None:
+        if own:
+            return (
+                pursuit.scope.block(link.url)
+                if own.entry.kind == Kind.SITEMAP
+                else pursuit.scope.refusal(link.url, depth)
+            )
+        if link.nofollow:
+            return "nofollow"
+        return pursuit.scope.link_refusal(link.url, depth) or (self.step.traps.refusal(link.url) if is_new else None)
+
     def _admit(self, source: Source, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
         depth, parent = source.entry.depth + 1, source.entry.key
         if known is None:
@@ -95,6 +110,7 @@ class Linker:
             entry = replace(known, depth=depth, parent=parent) if depth < known.depth else replace(known)
         if own and (entry.request is None or own.again):
             entry.spider, entry.request = own.entry.spider, own.entry.request
+            entry.kind = Kind.SITEMAP if own.entry.kind == Kind.SITEMAP else entry.kind
             if not entry.is_waiting:
                 entry.kind, entry.state, entry.attempts, entry.reason = Kind.PAGE, State.QUEUED, 0, None
         self.entries[link.key] = self.changed[link.key] = entry
@@ -112,13 +128,22 @@ class Linker:
         places = {key: place for place, key in enumerate(dict.fromkeys(link.key for link in links.links))}
         known = db.evidence.rows(pursuit.name, places.keys() - self.new_keys)
         evidence = strategy.layout.unpack([known[key].data if key in known else b"" for key in places])
-        evidence.merge([places[link.key] for link in links.links], strategy.observe(links, view))
+        targets, observed = [places[link.key] for link in links.links], strategy.observe(links, view)
+        if self.copies:  # a copy's links are queued, and earn nothing
+            earning = [at for at, source in enumerate(links.source) if visits[source].entry.key not in self.copies]
+            targets, observed = [targets[at] for at in earning], observed.take(earning)
+        evidence.merge(targets, observed)
         entries = [self.entries[key] for key in places]
         urls, hosts, depths = ([getattr(entry, name) for entry in entries] for name in ("url", "host", "depth"))
         bias = [_merge_bias(known.get(key), biases.get(key, 0.0)) for key in places]
+        data = evidence.pack()
+        if self.copies:
+            for place in set(range(len(places))) - set(targets):
+                if entries[place].key not in known:
+                    data[place], bias[place] = b"", _UNEARNED
         scores = pursuit.scores(Candidates(list(places), urls, hosts, depths, evidence), bias, view)
         waiting = [entry.state == State.QUEUED for entry in entries]
-        rows = list(map(EvidenceRow, places, hosts, scores, bias, waiting, evidence.pack()))
+        rows = list(map(EvidenceRow, places, hosts, scores, bias, waiting, data))
         self.step.save_evidence(pursuit.name, rows, entries)
 
     def _visits(self, pursuit: Pursuit) -> list[Visit]:
@@ -132,7 +157,7 @@ class Linker:
 
 
 def _merge_bias(old: EvidenceRow | None, new: float) -> float:
-    return max(old.bias, new) if old and old.waiting and old.bias else new
+    return max(old.bias, new or old.bias) if old and old.waiting and old.bias not in (0, _UNEARNED) else new
 
 
 def _with_own_requests(source: Source) -> Source:

@@ -1,11 +1,13 @@
 """What one run is asked to do. Unlike a topic, none of it outlasts the run."""
 
 import re
+from ipaddress import ip_network
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ByteSize, ConfigDict, Field
 
 from focused.frontier.frontier import DEFAULT_FOCUS
+from focused.topics.fields import Words
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -20,6 +22,13 @@ def parse_duration(value: Any) -> Any:
 
 
 Duration = Annotated[float, BeforeValidator(parse_duration)]
+
+
+def _networks(texts: list[str]) -> list[str]:
+    return [str(ip_network(text, strict=False)) for text in texts]
+
+
+Networks = Annotated[Words, AfterValidator(_networks)]
 
 
 class Options(BaseModel):
@@ -38,6 +47,16 @@ class Options(BaseModel):
         le=1,
         description="From 0, never wait, to 1, always wait for a resting host with a better link.",
     )
+    max_store_size: ByteSize | None = Field(None, gt=0, description="Stop when the store is this large, such as 20GB.")
+    allowed_networks: Networks = Field([], description="Private networks that links may lead to, such as 10.1.0.0/16.")
+    trap_limit: int = Field(
+        30, ge=0, description="Close a pattern of URLs after this many pages in a row with nothing new; 0 follows all."
+    )
+    lease: Duration = Field(
+        20.0, ge=1, description="On PostgreSQL: seconds after which a silent worker loses its hosts."
+    )
+    retry_failed: bool = Field(False, description="Try again the URLs that failed in earlier runs.")
+    watch: bool = Field(False, description="With a refresh: keep running, and revisit each page when it is due.")
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
         None, description="Revisit stored pages instead of crawling: 'due' or 'all'."
     )

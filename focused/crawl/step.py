@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from focused.crawl.pursuit import Pursuit
-from focused.frontier.robots import Rules
+from focused.frontier.addresses import name_of
+from focused.frontier.robots import Robots, Rules
+from focused.frontier.traps import Traps
 from focused.records.entry import EXAMPLE_SCORE, SEED_SCORE, Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.store import Database
@@ -18,6 +20,13 @@ class Step:
     pursuits: Sequence[Pursuit]
     now: float
     pages: int  # in the store
+    robots: Robots = field(default_factory=Robots)
+    traps: Traps = field(default_factory=lambda: Traps(0))
+    is_refresh: bool = False
+    network_is_up: bool = True
+    totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
+    has_new_revisits: bool = False
+    seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, float]]]] = field(default_factory=list)
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
     rules: list[tuple[str, Rules]] = field(default_factory=list)
@@ -43,6 +52,9 @@ class Step:
     def start_from(self, pursuit: Pursuit, starts: Iterable[Entry]) -> None:
         """Queue seeds and examples. Those that were fetched stay done; those that failed get a new chance."""
         wanted = {entry.key: entry for entry in starts}
+        names = [name_of(entry.url) for entry in wanted.values()]
+        self.db.hosts.add_seeded_names(names)
+        self.seeded_names += names
         known, queued = self.db.queue.entries(wanted), []
         for key, entry in wanted.items():
             old = known.get(key)

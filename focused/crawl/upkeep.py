@@ -1,9 +1,10 @@
 """The work between fetches: starting, examples, retries and revisits."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
+from focused.crawl.options import Options
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, review
 from focused.crawl.steering import apply_blocks, apply_commands
@@ -11,6 +12,7 @@ from focused.crawl.step import Step
 from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
 
 _BATCH = 5000
+_WATCH_INTERVAL = 5.0
 
 
 class Upkeep:
@@ -19,12 +21,14 @@ class Upkeep:
         self.spider = spider
         self.awaits_examples = False
         self.retry_at = inf
+        self.revisit_at = inf
 
-    def begin(self, step: Step, refresh: str | None) -> None:
+    def begin(self, step: Step, options: Options, is_joining: bool) -> None:
+        refresh = options.refresh
         reviewed = {row.name: row.reviewed for row in step.db.topics.all()}
         for pursuit in step.pursuits:
             apply_blocks(step.db, pursuit)
-            if pursuit in self.active and not refresh:
+            if pursuit in self.active and not (refresh or is_joining):
                 unread = [each.source for each in step.db.topics.examples(pursuit.name) if each.text is None]
                 step.start_from(pursuit, [Entry.of(url) for url in pursuit.topic.seeds])
                 step.start_from(pursuit, [Entry.of(url, kind=Kind.EXAMPLE) for url in unread])
@@ -33,14 +37,21 @@ class Upkeep:
                 pursuit.restore(step.db)
             else:
                 review(step, pursuit)
+                if pursuit in self.active:
+                    self._read_listings_again(step, pursuit)
             step.rescored.add(pursuit.name)
         apply_commands(step)
-        self.release_retries(step)
+        self.release_what_is_due(step, is_watching=False)
         if refresh:
-            self._queue_revisits(step)
+            self.queue_revisits(step, options.watch, everything=refresh == "all" and not is_joining)
+        for failed in self._batches(step, State.FAILED, None) if options.retry_failed else ():
+            replace(step, offers=[]).requeue([replace(entry, attempts=0, redirects=0, reason=None) for entry in failed])
 
-    def release_retries(self, step: Step) -> None:
-        step.requeue(step.db.queue.in_state(State.DEFERRED, self.spider, step.now, None, _BATCH))
+    def release_what_is_due(self, step: Step, is_watching: bool) -> None:
+        if is_watching and step.now >= self.revisit_at:
+            self.queue_revisits(step, is_watching)
+        if due := step.db.queue.in_state(State.DEFERRED, self.spider, step.now, None, _BATCH):
+            step.requeue(due)
         self.retry_at = step.db.queue.next_due(State.DEFERRED, self.spider) or inf
 
     def take_examples(self, step: Step) -> None:
@@ -52,11 +63,32 @@ class Upkeep:
                 if pursuit.digest(step.db) != reviewed[pursuit.name]:
                     review(step, pursuit)
 
-    def _queue_revisits(self, step: Step) -> None:
-        quiet, after = replace(step, offers=[]), None  # the lanes are read afterwards
-        while done := step.db.queue.in_state(State.DONE, self.spider, None, after, _BATCH):
-            entries = [replace(entry, kind=Kind.REVISIT, state=State.QUEUED, redirects=0) for entry in done]
+    def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
+        quiet = replace(step, offers=[])
+        for done in self._batches(step, State.DONE, None if everything else step.now):
+            entries = [replace(entry, kind=_revisit_kind(entry), state=State.QUEUED, redirects=0) for entry in done]
             step.db.queue.save(entries)
             quiet.pin(self.active[0], entries, REVISIT_SCORE)
             quiet.offers.clear()
-            after = done[-1].key
+            step.rescored.add(self.active[0].name)
+        self.revisit_at = step.now + _WATCH_INTERVAL if is_watching else inf
+
+    def _read_listings_again(self, step: Step, pursuit: Pursuit) -> None:
+        """Sitemaps and feeds are not kept, so a review cannot recover their links."""
+        for done in self._batches(step, State.DONE, None):
+            listings = [entry for entry in done if entry.kind == Kind.SITEMAP]
+            fresh = [
+                replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in listings
+            ]
+            step.db.queue.save(fresh)
+            step.pin(pursuit, fresh, REVISIT_SCORE)
+
+    def _batches(self, step: Step, state: State, due_by: float | None) -> Iterator[list[Entry]]:
+        after = None
+        while batch := step.db.queue.in_state(state, self.spider, due_by, after, _BATCH):
+            yield batch
+            after = batch[-1].key
+
+
+def _revisit_kind(entry: Entry) -> Kind:
+    return Kind.SITEMAP if entry.kind == Kind.SITEMAP else Kind.REVISIT

@@ -1,10 +1,14 @@
 """When each host may be asked again."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
+_TROUBLES_WHEN_DOWN = 5
 _FIRST_BACK_OFF = 1.0
 _LONGEST_BACK_OFF = 600.0
+# A host that takes longer than this to answer is straining, and gets as long again to rest.
+_SLOW_ANSWER = 2.0
 
 
 @dataclass(slots=True)
@@ -15,6 +19,7 @@ class Host:
     crawl_delay: float = 0.0
     rest_until: float = -inf
     troubles: int = 0  # in a row
+    troubled_since: float = inf
     pages: int = 0  # stored, or on their way
 
 
@@ -24,6 +29,7 @@ class Hosts:
     def __init__(self, delay: float, concurrency: int) -> None:
         self.delay = delay
         self.concurrency = concurrency
+        self.answered_at = -inf  # any host
         self._hosts: dict[str, Host] = {}
 
     def __getitem__(self, name: str) -> Host:
@@ -48,12 +54,25 @@ class Hosts:
         if contacted:
             self[name].ended_at = now
 
-    def note_answer(self, name: str) -> None:
-        self[name].troubles = 0
+    def note_answer(self, name: str, now: float) -> None:
+        host, self.answered_at = self[name], now
+        host.troubles = 0
+        if now - host.started_at > _SLOW_ANSWER:
+            host.rest_until = max(host.rest_until, now + min(now - host.started_at, _LONGEST_BACK_OFF))
 
     def note_trouble(self, name: str, now: float, retry_after: float | None = None) -> None:
         """Rest as long as the host asks, or else twice as long as the last time."""
         host = self[name]
         back_off = min(_FIRST_BACK_OFF * 2 ** min(host.troubles, 20), _LONGEST_BACK_OFF)
         host.rest_until = max(host.rest_until, now + (back_off if retry_after is None else retry_after))
+        host.troubled_since = host.troubled_since if host.troubles else now
         host.troubles += 1
+
+    def is_down(self, name: str) -> bool:
+        """It keeps failing while others answer. It is still tried, but a crawl does not stay for it."""
+        host = self[name]
+        return host.troubles >= _TROUBLES_WHEN_DOWN and self.answered_at > host.troubled_since
+
+    def long_rests(self, names: Iterable[str], now: float) -> dict[str, float]:
+        """The rests that a restart must not cut short."""
+        return {name: self[name].rest_until for name in names if self[name].rest_until > now + _SLOW_ANSWER}

@@ -2,6 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from focused.pages.limits import MAX_LINKS, Unreadable
 from focused.records.page import Link
 from focused.records.urls import fingerprint, resolve
 
@@ -11,10 +12,10 @@ _PATH_ELEMENTS = 4
 _MARK = "\0"  # HTML has no way to put this in a text node
 
 
-def find_links(tree: LexborHTMLParser, url: str, encoding: str) -> list[Link]:
+def find_links(tree: LexborHTMLParser, url: str, base: str, encoding: str, nofollow: bool) -> list[Link]:
     """One link for each distinct target, in page order. Marks the tree's text, so read that first."""
     tree.strip_tags(["script", "style", "template"])
-    found = _link_nodes(tree, url, encoding)
+    found = _link_nodes(tree, url, base, encoding)
     if not found or tree.root is None:
         return []
     paths: dict[int, tuple[str, ...]] = {}
@@ -27,17 +28,19 @@ def find_links(tree: LexborHTMLParser, url: str, encoding: str) -> list[Link]:
         gap = piece.lstrip().removeprefix(anchor).strip()
         after, rest = _split_near(gap, _CONTEXT_CHARACTERS)
         path = " ".join(_path(node.parent, paths))
-        links.append(Link(target, key, anchor[:_ANCHOR_CHARACTERS], before, after, round(offset / length, 3), path))
+        place, is_barred = round(offset / length, 3), nofollow or "nofollow" in (node.attrs.get("rel") or "").lower()
+        links.append(Link(target, key, anchor[:_ANCHOR_CHARACTERS], before, after, place, path, is_barred))
         offset, before = offset + len(piece), _split_near(rest, len(rest) - _CONTEXT_CHARACTERS)[1]
     return links
 
 
-def _link_nodes(tree: LexborHTMLParser, url: str, encoding: str) -> list[tuple[LexborNode, str, int, str]]:
-    base_node = tree.css_first("base[href]")
-    base = (base_node and resolve(base_node.attrs.get("href") or "", url, encoding)) or url
+def _link_nodes(tree: LexborHTMLParser, url: str, base: str, encoding: str) -> list[tuple[LexborNode, str, int, str]]:
     own_key = fingerprint(url)
     found: dict[int, tuple[LexborNode, str, int, str]] = {}
-    for node in tree.css("a[href], area[href], frame[src], iframe[src]"):
+    nodes = tree.css("a[href], area[href], frame[src], iframe[src]")
+    if len(nodes) > MAX_LINKS:
+        raise Unreadable("too many links")
+    for node in nodes:
         attributes = node.attributes
         target = resolve(attributes.get("href") or attributes.get("src") or "", base, encoding)
         if target is None or (key := fingerprint(target)) == own_key or (key in found and found[key][3]):

@@ -4,15 +4,23 @@ from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 
+from focused.pages.directives import read_directives, says_not_found
+from focused.pages.limits import Unreadable as Unreadable
+from focused.pages.limits import check_markup
 from focused.pages.links import find_links
 from focused.records.page import Download, Page
+from focused.records.urls import SCHEMES, fingerprint, resolve
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _TITLE_CHARACTERS = 500
 
 
-class Unreadable(Exception):
-    """The download is no page that can be read. The message is the reason, as `focused status` counts it."""
+class Redirect(Exception):
+    """The page only sends its reader on, with a meta refresh."""
+
+    def __init__(self, url: str) -> None:
+        super().__init__(url)
+        self.url = url
 
 
 def media_type(download: Download) -> str:
@@ -29,12 +37,24 @@ def decode(download: Download) -> tuple[str, str]:
 
 
 def parse(download: Download) -> Page:
+    """Raises Unreadable, or Redirect for a page on the web."""
     if not is_html(download):
         raise Unreadable("not a web page")
     encoding, html = decode(download)
-    tree = LexborHTMLParser(html)
-    title = _title(tree)
-    return Page(download.url, title, _main_text(html), find_links(tree, download.url, encoding))
+    if html.count("\0", 0, 1024) > 16:
+        raise Unreadable("not a web page")
+    check_markup(html)
+    tree, url = LexborHTMLParser(html), download.url
+    base_node = tree.css_first("base[href]")
+    base = (base_node and resolve(base_node.attrs.get("href") or "", url, encoding)) or url
+    said, title = read_directives(tree, download, base), _title(tree)
+    is_on_the_web = url.startswith(SCHEMES)
+    if is_on_the_web and said.redirect and fingerprint(said.redirect) != fingerprint(url):
+        raise Redirect(said.redirect)
+    links, text = find_links(tree, url, base, encoding, said.nofollow), _main_text(html)
+    if is_on_the_web and says_not_found(title, text):
+        raise Unreadable("soft 404")
+    return Page(url, title, text, links, said.canonical, said.feeds, said.noindex)
 
 
 def _title(tree: LexborHTMLParser) -> str:

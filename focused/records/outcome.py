@@ -1,10 +1,11 @@
 """What came of one fetch: the unit of commit."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from focused.records.entry import Entry
-from focused.records.page import Analysis, Download, Verdict
+from focused.records.entry import Entry, Kind
+from focused.records.page import Analysis, Download, Listing, Verdict
 
 
 class Result(StrEnum):
@@ -14,6 +15,12 @@ class Result(StrEnum):
     RETRY = "retry"  # it failed in a way that may pass
     FAILED = "failed"
     SKIPPED = "skipped"
+
+
+class Change(StrEnum):
+    NEW = "new"
+    CHANGED = "changed"
+    GONE = "gone"
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,3 +54,16 @@ class Outcome:
     items: list[OwnItem] = field(default_factory=list)
     redirect: Entry | None = None
     retry_at: float | None = None
+    listing: Listing | None = None
+    # Set by the commit:
+    change: Change | None = None
+    is_listed: bool = True  # False for a copy, and for a page that asks not to be indexed
+
+    @property
+    def is_page(self) -> bool:
+        """Whether it counts against the budget."""
+        is_answer = self.result in (Result.FETCHED, Result.NOT_MODIFIED)
+        return is_answer and self.listing is None and self.entry.kind not in (Kind.ROBOTS, Kind.SITEMAP)
+
+    def is_new_and_relevant(self, topics: Iterable[str]) -> bool:
+        return self.change is Change.NEW and self.is_listed and any(self.verdicts[name].relevant for name in topics)

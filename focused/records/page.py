@@ -29,6 +29,7 @@ class Link(NamedTuple):
     after: str = ""
     position: float = 0.0  # how far down the page's text, from 0 to 1
     path: str = ""  # the nearest elements around the link, such as "div.menu ul li"
+    nofollow: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,9 @@ class Page:
     title: str = ""
     text: str = ""  # the main content, as used for scoring
     links: list[Link] = field(default_factory=list)
+    canonical: str | None = None
+    feeds: list[str] = field(default_factory=list)
+    noindex: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,3 +68,27 @@ class Example:
     title: str = ""
     text: str | None = None
     is_label: bool = False
+
+
+class ChangeHistory(NamedTuple):
+    """What revisits have seen of a page, with the recent ones counting most."""
+
+    checks: float = 0.0
+    changes: float = 0.0
+    days: float = 0.0
+
+
+class Listed(NamedTuple):
+    url: str
+    title: str = ""
+    modified: float | None = None
+    changes_every: float | None = None  # seconds
+    is_listing: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A sitemap or a feed."""
+
+    urls: list[Listed]
+    is_feed: bool = False

@@ -4,12 +4,14 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.pages.parse import Unreadable
-from focused.records.entry import Kind
+from focused.pages.limits import Unreadable
+from focused.pages.parse import Redirect
+from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
 from focused.records.page import Download
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import SessionPart
+from focused.sources.listings import read_listing
 
 
 class AnalysisMiddleware(SessionPart):
@@ -27,12 +29,27 @@ class AnalysisMiddleware(SessionPart):
         if fetch.entry.kind == Kind.ROBOTS:
             raise IgnoreRequest("robots.txt is for the frontier")
         if outcome.download:
-            try:
-                outcome.analysis = self.session.crawl.analyser.analyse(outcome.download)
-            except Unreadable as error:
-                if fetch.entry.request is None:  # a spider's own callback may well want JSON
-                    outcome.result, outcome.reason = Result.SKIPPED, str(error)
+            await self._read(fetch, outcome.download)
         return response
+
+    async def _read(self, fetch: Fetch, download: Download) -> None:
+        entry, outcome = fetch.entry, fetch.outcome
+        is_plain = entry.request is None  # a spider's own callback may well want JSON or XML
+        try:
+            if is_plain and (listing := read_listing(download, entry.kind == Kind.SITEMAP or not entry.depth)):
+                outcome.listing = listing
+                raise IgnoreRequest("a listing is for the frontier")
+            if entry.kind == Kind.SITEMAP:
+                raise Unreadable("not a sitemap or feed")
+            outcome.analysis = await self.session.analyse(download)
+        except Redirect as redirect:
+            outcome.result = Result.REDIRECTED
+            outcome.redirect = Entry.of(redirect.url, spider=entry.spider, request=entry.request)
+            raise IgnoreRequest("a meta refresh") from None
+        except Unreadable as error:
+            if is_plain or str(error) != "not a web page":
+                outcome.result, outcome.reason = Result.SKIPPED, str(error)
+                raise IgnoreRequest(outcome.reason) from None
 
 
 def _download(fetch: Fetch, response: Response) -> Download:

@@ -1,15 +1,24 @@
 """Download errors in plain words."""
 
+import aiohttp
 from scrapy import exceptions
 
+from focused.frontier.addresses import AddressRefused
 from focused.records.outcome import Result
 
 _KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
-    (exceptions.CannotResolveHostError, Result.RETRY, "unknown host"),
-    (exceptions.DownloadConnectionRefusedError, Result.RETRY, "connection refused"),
-    (exceptions.DownloadTimeoutError, Result.RETRY, "timed out"),
+    (AddressRefused, Result.SKIPPED, "private address"),
     (exceptions.DownloadCancelledError, Result.SKIPPED, "too large"),
-    (exceptions.UnsupportedURLSchemeError, Result.SKIPPED, "unsupported scheme"),
+    (exceptions.NotSupported, Result.SKIPPED, "unsupported scheme"),
+    (aiohttp.InvalidURL, Result.FAILED, "bad URL"),
+    (aiohttp.ClientConnectorCertificateError, Result.FAILED, "bad certificate"),
+    (aiohttp.ClientConnectorDNSError, Result.RETRY, "unknown host"),
+    (aiohttp.ClientProxyConnectionError, Result.RETRY, "cannot reach the proxy"),
+    (aiohttp.ClientHttpProxyError, Result.RETRY, "refused by the proxy"),
+    (aiohttp.ClientSSLError, Result.RETRY, "TLS failed"),
+    (aiohttp.ClientConnectorError, Result.RETRY, "connection refused"),
+    (aiohttp.ClientResponseError, Result.FAILED, "malformed response"),
+    (TimeoutError, Result.RETRY, "timed out"),
 )
 
 
@@ -18,6 +27,11 @@ def describe_failure(error: BaseException) -> tuple[Result, str]:
     for kind, result, reason in _KINDS:
         if isinstance(error, kind):
             return result, reason
-    if "certificate" in str(error).lower():
-        return Result.FAILED, "bad certificate"
     return Result.RETRY, "connection failed"
+
+
+def describe_refusal(error: BaseException | None) -> tuple[Result, str]:
+    """For an error that another middleware raised."""
+    if not isinstance(error, exceptions.IgnoreRequest):
+        return Result.FAILED, f"unreadable: {type(error).__name__}"
+    return Result.SKIPPED, "too large" if "DOWNLOAD_MAXSIZE" in str(error) else "dropped by a middleware"

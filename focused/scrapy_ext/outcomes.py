@@ -12,10 +12,10 @@ from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
-from focused.crawl.recording import is_last_attempt
+from focused.crawl.retries import is_last_attempt
 from focused.items import PageItem
-from focused.records.entry import Kind
 from focused.records.outcome import OwnRequest, Result
+from focused.scrapy_ext.failures import describe_refusal
 from focused.scrapy_ext.fetch import CURRENT_FETCH, Fetch
 from focused.scrapy_ext.requests import UnsupportedRequest, to_entry
 from focused.scrapy_ext.session import SessionPart
@@ -58,12 +58,12 @@ async def handle_failure(failure: Failure) -> Any:
     if fetch.reached_spider:  # an HTTP error: what the errback makes goes through the spider middlewares
         return await _call_errback(fetch, failure)
     if outcome.result is Result.FAILED and outcome.reason is None:
-        is_ignored = isinstance(failure.value, IgnoreRequest)
-        outcome.result = Result.SKIPPED if is_ignored else Result.FAILED
-        outcome.reason = "dropped by a middleware" if is_ignored else type(failure.value).__name__
-    elif outcome.result is Result.FETCHED and outcome.analysis is None and fetch.entry.kind != Kind.ROBOTS:
+        outcome.result, outcome.reason = describe_refusal(failure.value)
+    elif outcome.result is Result.FETCHED and not isinstance(failure.value, IgnoreRequest):
         outcome.result, outcome.reason = Result.FAILED, f"unreadable: {type(failure.value).__name__}"
-    is_final = outcome.result in (Result.FAILED, Result.SKIPPED) or is_last_attempt(fetch.entry)
+    is_final = outcome.result in (Result.FAILED, Result.SKIPPED) or (
+        outcome.result is Result.RETRY and is_last_attempt(fetch.entry)
+    )
     await _deliver(fetch, _errback_output(fetch, failure) if is_final else as_async_generator(()), failure)
     return None
 

@@ -12,7 +12,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 
 from focused.language.display import printable
-from focused.records.outcome import Result
+from focused.records.outcome import Change, Result
 from focused.scrapy_ext.session import Session, SessionPart
 from focused.store.status import read_status
 
@@ -71,10 +71,11 @@ class Progress(SessionPart):
         of = f" of {crawl.options.max_pages:,}" if crawl.options.max_pages else ""
         line = Text(f"{fetched:,}{of} pages", "bold")
         if crawl.options.refresh:
-            line.append(f" · {crawl.results[Result.NOT_MODIFIED]:,} not modified")
+            line.append(f" · {crawl.tally.results[Result.NOT_MODIFIED]:,} not modified")
+            line.append("".join(f" · {crawl.tally.changes[change]:,} {change}" for change in Change), "green")
         else:
             line.append(f" · {relevant:,} relevant · harvest rate {min(relevant / max(fetched, 1), 1):.0%}", "green")
-        if failed := crawl.results[Result.FAILED]:
+        if failed := crawl.tally.results[Result.FAILED]:
             line.append(f" · {failed:,} failed", "yellow")
         return line.append(f" · {fetched / seconds:.1f} pages/s", "not bold dim")
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -14,8 +15,9 @@ from scrapy.exceptions import NotConfigured
 
 from focused.crawl.crawl import Crawl
 from focused.records.entry import Entry
-from focused.records.errors import FocusedError
+from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
+from focused.records.page import Analysis, Download
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -24,6 +26,7 @@ logger = logging.getLogger(__name__)
 WAKE_UP = Request("data:,", dont_filter=True)
 # A spider's first requests outrank plain seeds for the same URLs, so the crawl waits this long for them.
 _START_WAIT = 1.0
+_STORE_ATTEMPTS = 1800
 
 
 class Session:
@@ -70,8 +73,11 @@ class Session:
         self._work()
         return done
 
+    async def analyse(self, download: Download) -> Analysis:
+        return self.crawl.analyser.analyse(download)
+
     def in_thread(self, call: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
-        return asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
+        return asyncio.get_running_loop().run_in_executor(self._thread, self._patiently, call, *arguments)
 
     @contextmanager
     def stopping_on_error(self) -> Iterator[None]:
@@ -96,14 +102,14 @@ class Session:
             await self._worker
         if scrapy_reason != "finished":
             self.stopped_because = "it was interrupted" if scrapy_reason == "shutdown" else f"of {scrapy_reason}"
-        elif not self.crawl.pages and not self.crawl.results[Result.FETCHED]:
+        elif not self.crawl.pages and not self.crawl.tally.results[Result.FETCHED]:
             self.error = self.error or self._no_start()
         with self.stopping_on_error():
             await self.in_thread(self.crawl.close, str(self.error or self.stopped_because))
         self._thread.shutdown()
 
     def _no_start(self) -> FocusedError:
-        if failure := self.crawl.first_failure:
+        if failure := self.crawl.tally.first_failure:
             return FocusedError(f"no seed could be fetched: {failure.entry.url}: {failure.reason}")
         return FocusedError(f"no page was fetched: {self.stopped_because}")
 
@@ -129,18 +135,31 @@ class Session:
 
     def _write(self, starts: list[Entry], outcomes: list[Outcome]) -> None:
         if starts:
-            self.crawl.add(starts)
+            self._patiently(self.crawl.add, starts)
         if outcomes:
-            self.crawl.record(outcomes)
+            self._patiently(self.crawl.record, outcomes)
         if self.crawl.needs_tending():
-            self.crawl.tend()
+            self._patiently(self.crawl.tend)
 
-    def _wake_at(self, time: float) -> None:
-        if time < self._timer_at:
+    def _patiently(self, call: Callable[..., T], *arguments: Any) -> T:
+        """While the database is away the crawl pauses, and holds what it has fetched."""
+        attempts = 0
+        while True:
+            try:
+                return call(*arguments)
+            except StoreUnavailable as error:
+                if (attempts := attempts + 1) > _STORE_ATTEMPTS or not self.spider.crawler.crawling:
+                    raise FocusedError(str(error)) from error
+                if attempts == 1:
+                    logger.warning("Pausing: %s", error)
+                time.sleep(1)
+
+    def _wake_at(self, moment: float) -> None:
+        if moment < self._timer_at:
             if self._timer:
                 self._timer.cancel()
-            self._timer_at = time
-            self._timer = asyncio.get_running_loop().call_later(max(time - self.crawl.clock(), 0), self._ring)
+            self._timer_at = moment
+            self._timer = asyncio.get_running_loop().call_later(max(moment - self.crawl.clock(), 0), self._ring)
 
     def _ring(self) -> None:
         self._timer, self._timer_at = None, inf

@@ -1,5 +1,6 @@
 """The base class that gives a spider focus, politeness, revisits, resume and the store."""
 
+import time
 from collections.abc import Iterator
 from difflib import get_close_matches
 from typing import Any, Self
@@ -24,6 +25,7 @@ class FocusedSpider(Spider):
     """Any argument of `focused crawl` may be a class attribute: `keywords`, `topic`, `delay`, `allowed_domains`."""
 
     session: Session
+    clock = staticmethod(time.time)
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -49,7 +51,7 @@ class FocusedSpider(Spider):
         try:
             store.claim()
             agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"].partition("/")[0]
-            spider.session = Session(Crawl(store, plan, spider.name, agent, class_path=_path(cls)), spider)
+            spider.session = Session(Crawl(store, plan, spider.name, agent, cls.clock, class_path=_path(cls)), spider)
         except BaseException:
             store.close()
             raise

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy import Connection, Engine, select
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
-from focused.records.errors import FocusedError
-from focused.store import migrations, schema, sqlite
+from focused.records.errors import FocusedError, StoreUnavailable
+from focused.store import migrations, postgres, schema, sqlite
 from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
 from focused.store.hosts import HostQueries
@@ -19,6 +20,7 @@ from focused.store.queue import QueueQueries
 from focused.store.runs import RunQueries
 from focused.store.topics import TopicQueries
 from focused.store.verdicts import VerdictQueries
+from focused.store.workers import WorkerQueries
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
@@ -37,6 +39,7 @@ class Database:
         self.queue = QueueQueries(connection)
         self.runs = RunQueries(connection)
         self.topics = TopicQueries(connection)
+        self.workers = WorkerQueries(connection)
         self.verdicts = VerdictQueries(connection)
 
 
@@ -44,8 +47,9 @@ class Store:
     def __init__(self, engine: Engine, name: str, folder: Path | None = None, create: bool = True) -> None:
         self.name = name  # safe to show
         self.folder = folder
+        self.is_shared = engine.dialect.name == "postgresql"
+        self._kind = postgres if self.is_shared else sqlite
         self._engine = engine
-        self._writer = engine.execution_options(writes=True)
         self._lock: BaseFileLock | None = None
         with self.read() as db:
             version = migrations.stored_version(db.connection)
@@ -57,13 +61,21 @@ class Store:
 
     @classmethod
     def open(cls, address: str | Path, create: bool = False) -> Self:
+        if str(address).startswith(postgres.SCHEMES):
+            url = postgres.parse(str(address))
+            return cls(postgres.open_database(url), postgres.shown(url), None, create)
         if "://" in str(address):
-            raise FocusedError(f"a store is a folder, not a {str(address).partition('://')[0]}:// address")
+            raise FocusedError(
+                f"a store is a folder or a postgresql:// address, not {str(address).partition('://')[0]}://"
+            )
         folder = Path(address).expanduser()
         return cls(sqlite.open_folder(folder, create), str(address), folder, create)
 
     @staticmethod
     def exists(address: str | Path) -> bool:
+        if "://" in str(address):
+            with Store.open(address, create=True) as store, store.read() as db:
+                return bool(db.topics.all())
         return (Path(address).expanduser() / sqlite.FILE_NAME).is_file()
 
     @classmethod
@@ -73,21 +85,46 @@ class Store:
 
     def read(self) -> AbstractContextManager[Database]:
         """A consistent view. It works while a crawl writes."""
-        return self._transaction(self._engine)
+        return self._transaction()
 
-    def write(self) -> AbstractContextManager[Database]:
-        """Everything written inside is committed together, or not at all."""
-        return self._transaction(self._writer)
+    def write(self, patience: float = 0) -> AbstractContextManager[Database]:
+        """Writers take turns, and what each writes is committed together or not at all.
+
+        A shared store breaks off a writer that says nothing for `patience` seconds.
+        """
+        return self._transaction(writes=True, patience_ms=int(patience * 1000))
 
     @contextmanager
-    def _transaction(self, engine: Engine) -> Iterator[Database]:
+    def _transaction(self, **options: Any) -> Iterator[Database]:
         try:
-            with engine.begin() as connection:
+            with self._engine.connect() as connection, connection.execution_options(**options).begin():
                 yield Database(connection)
-        except (IntegrityError, ProgrammingError):
+        except IntegrityError:
             raise  # our mistake, not the user's
         except DBAPIError as error:
-            raise FocusedError(f"cannot use the store {self.name}: {error.orig}") from error
+            cause = str(error.orig).partition("\n")[0]
+            hint = "; free some space, and run the same command again" if "disk" in cause else ""
+            is_lost = (
+                self.is_shared and not hint and (error.connection_invalidated or isinstance(error, OperationalError))
+            )
+            raise (StoreUnavailable if is_lost else FocusedError)(
+                f"cannot use the store {self.name}: {cause}{hint}"
+            ) from error
+
+    @cached_property
+    def id(self) -> str:
+        """Tells this store from every other, and from an earlier one at the same address."""
+        with self.read() as db:
+            return str(db.connection.scalar(select(schema.meta.c.value).where(schema.meta.c.name == "id")))
+
+    def size(self) -> int:
+        """Bytes in use."""
+        with self.read() as db:
+            return int(self._kind.size(db.connection))
+
+    def compact(self) -> None:
+        """Give free space back."""
+        self._kind.compact(self._engine)
 
     def claim(self) -> None:
         """Take the store for this process's crawl. The system lets go of it when the process ends, however it does."""

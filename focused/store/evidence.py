@@ -1,13 +1,13 @@
 """Each topic's evidence about URLs, and the scores that order its queue."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sqlalchemy import bindparam, delete, func, select, text, true, update
 
-from focused.records.entry import PINNED, Entry
+from focused.records.entry import PINNED, Entry, Kind
 from focused.records.evidence import EvidenceRow
 from focused.store.queue import handled_by
-from focused.store.schema import evidence, queue, topics
+from focused.store.schema import evidence, hosts, queue, topics
 from focused.store.sql import KEYS, Queries, upsert
 
 _COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
@@ -43,9 +43,16 @@ class EvidenceQueries(Queries):
         """Put URLs into every topic's queue, or take them out."""
         self._update_keys(_SET_WAITING, keys, is_waiting=waiting)
 
-    def best_by_host(self, topic: str) -> dict[str, float]:
-        query = select(evidence.c.host, func.max(evidence.c.score)).where(_OF_TOPIC, WAITING).group_by(evidence.c.host)
-        return {row[0]: row[1] for row in self.connection.execute(query, {"topic_name": topic})}
+    def best_by_host(self, topic: str, only: Collection[str] | None = None) -> dict[str, float]:
+        if only is not None and len(only) <= _BATCH:  # one look into the index for each
+            best = select(func.max(evidence.c.score)).where(_OF_TOPIC, evidence.c.host == hosts.c.host, WAITING)
+            query = select(hosts.c.host, best.scalar_subquery()).where(hosts.c.host.in_(only))
+        else:
+            query = (
+                select(evidence.c.host, func.max(evidence.c.score)).where(_OF_TOPIC, WAITING).group_by(evidence.c.host)
+            )
+        rows = self.connection.execute(query, {"topic_name": topic})
+        return {row[0]: row[1] for row in rows if row[1] is not None and (only is None or row[0] in only)}
 
     def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[float, Entry]]:
         query = _BEST_OF_HOST.where(handled_by(spider)).limit(limit)
@@ -66,8 +73,9 @@ class EvidenceQueries(Queries):
             batch = query.where(evidence.c.key > rows[-1][0])
 
     def forget(self, topic: str) -> None:
-        """Drop what links told the topic. Seeds, and the requests of spiders, keep their place."""
+        """Drop what links told the topic. Seeds, sitemaps and the requests of spiders keep their place."""
         values = {"topic_name": topic}
-        is_own = select(queue.c.key).where(queue.c.key == evidence.c.key, queue.c.spider.is_not(None)).exists()
-        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bias < PINNED, ~is_own), values)
+        is_own = queue.c.spider.is_not(None) | (queue.c.kind == Kind.SITEMAP)
+        stays = select(queue.c.key).where(queue.c.key == evidence.c.key, is_own).exists()
+        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bias < PINNED, ~stays), values)
         self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)

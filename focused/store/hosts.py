@@ -1,8 +1,10 @@
 """What is kept about hosts."""
 
+from collections.abc import Iterable, Mapping
+
 from sqlalchemy import select
 
-from focused.store.schema import robots
+from focused.store.schema import hosts, robots, seeded_names, traps
 from focused.store.sql import Queries, upsert
 
 
@@ -14,3 +16,23 @@ class HostQueries(Queries):
 
     def save_robots(self, origin: str, fetched_at: float, body: bytes) -> None:
         upsert(self.connection, robots, [(origin, fetched_at, body)])
+
+    def traps(self) -> list[str]:
+        return list(self.connection.scalars(select(traps)))
+
+    def add_trap(self, pattern: str) -> None:
+        upsert(self.connection, traps, [(pattern,)], update="")
+
+    def seeded_names(self) -> list[str]:
+        return list(self.connection.scalars(select(seeded_names)))
+
+    def add_seeded_names(self, names: Iterable[str]) -> None:
+        upsert(self.connection, seeded_names, [(name,) for name in sorted(set(names))], update="")
+
+    def resting(self, now: float) -> dict[str, float]:
+        query = select(hosts.c.host, hosts.c.rest_until).where(hosts.c.rest_until > now)
+        return {row[0]: row[1] for row in self.connection.execute(query)}
+
+    def save_rests(self, until: Mapping[str, float]) -> None:
+        rows = [(name, None, 0, time) for name, time in until.items()]
+        upsert(self.connection, hosts, rows, update="rest_until = excluded.rest_until")

@@ -21,8 +21,8 @@ class StoredItem(NamedTuple):
 
 
 class ItemQueries(Queries):
-    def replace(self, key: int | None, made: Sequence[OwnItem], now: float) -> None:
-        """These are now the request's items. One that is the same as before keeps its row."""
+    def replace(self, key: int | None, made: Sequence[OwnItem], now: float) -> bool:
+        """These are now the request's items. An unchanged one keeps its row. Return whether any differ."""
         new, ended = Counter(made), []
         if key is not None:
             for row in self.connection.execute(select(items).where(items.c.key == key, items.c.ended_at.is_(None))):
@@ -34,6 +34,7 @@ class ItemQueries(Queries):
             self.connection.execute(update(items).where(items.c.id.in_(ended)).values(ended_at=now))
         if rows := [{"key": key, "created_at": now, "type": i.type, "fields": i.fields} for i in new.elements()]:
             self.connection.execute(insert(items), rows)
+        return bool(ended or rows)
 
     def all(self, kind: str | None = None, with_ended: bool = False) -> Iterator[StoredItem]:
         """Oldest first. `kind` is the name of an item's class."""

@@ -1,6 +1,7 @@
 """Bringing a store up to the present schema."""
 
 from collections.abc import Callable
+from uuid import uuid4
 
 from sqlalchemy import Connection, inspect, select
 
@@ -26,6 +27,7 @@ def migrate(connection: Connection, name: str) -> None:
         if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
             raise FocusedError(f"{name} holds another program's tables")
         schema.metadata.create_all(connection)
+        upsert(connection, schema.meta, [("id", uuid4().hex)])
     elif version > schema.VERSION:
         raise FocusedError(f"the store {name} has format {version}, and this release reads up to {schema.VERSION}")
     else:

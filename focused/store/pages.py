@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
-from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -11,9 +10,10 @@ import zstandard
 from sqlalchemy import Row, Select, bindparam, func, insert, select, update
 
 from focused.records.entry import Entry
-from focused.records.page import Analysis, Download, Link, Page
+from focused.records.outcome import Change
+from focused.records.page import Analysis, ChangeHistory, Download, Link, Page
 from focused.records.terms import Ints, Terms
-from focused.store.schema import features, pages, versions
+from focused.store.schema import features, pages, verdicts, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
@@ -22,17 +22,17 @@ _WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.
     pages, versions, pages.c.sequence == versions.c.sequence
 )
 _WITH_FEATURES = pages.join(features, pages.c.number == features.c.number)
-_DIGESTS = select(pages.c.key, pages.c.digest).where(pages.c.key.in_(KEYS))
+_COPIES = select(pages.c.key).where(pages.c.key.in_(KEYS), pages.c.copy_of.is_not(None))
 _ADD_VERSION = insert(versions).returning(versions.c.sequence)
 _ADD_PAGE = insert(pages).returning(pages.c.number)
 _UPDATE_PAGE = update(pages).where(pages.c.key == bindparam("page_key")).returning(pages.c.number)
-_MARK_CHECKED = update(pages).where(pages.c.key.in_(KEYS)).values(checked_at=bindparam("now"))
-
-
-class Change(StrEnum):
-    NEW = "new"
-    CHANGED = "changed"
-    GONE = "gone"
+_NAMESAKES = (
+    select(pages.c.key)
+    .where(pages.c.title_key == bindparam("title_key"), pages.c.copy_of.is_(None), ~pages.c.gone, ~pages.c.noindex)
+    .where(pages.c.length.between(bindparam("shortest"), bindparam("longest")))
+    .order_by(func.abs(pages.c.length - bindparam("length")))
+)
+IS_LISTED = ~pages.c.gone & pages.c.copy_of.is_(None) & ~pages.c.noindex
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +51,25 @@ class StoredPage:
     follow_links: bool
     gone: bool
     copy_of: int | None
+    noindex: bool
+    _checks: float
+    _changes: float
+    _days: float
+    _title_key: int
+    _length: int
     status: int
     _headers: str
     _page: bytes
     _body: bytes | None
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it belongs in exports and search results."""
+        return not (self.gone or self.noindex) and self.copy_of is None
+
+    @property
+    def history(self) -> ChangeHistory:
+        return ChangeHistory(self._checks, self._changes, self._days)
 
     def page(self) -> Page:
         values = json.loads(zstandard.decompress(self._page))
@@ -75,18 +90,37 @@ class NewVersion:
     analysis: Analysis
     digest: int
     follow_links: bool
+    title_key: int = 0
+    copy_of: int | None = None
 
 
 class PageQueries(Queries):
     def count(self) -> int:
         return self.connection.execute(select(func.count()).select_from(pages)).scalar_one()
 
+    def last_number(self) -> int:
+        """As good as the count, and it reads one row."""
+        return self.connection.scalar(select(func.max(pages.c.number))) or 0
+
+    def count_copies_and_gone(self) -> tuple[int, int]:
+        row = self.connection.execute(select(func.count(pages.c.copy_of), func.count().filter(pages.c.gone))).one()
+        return row[0], row[1]
+
     def count_by_host(self) -> dict[str, int]:
         query = select(pages.c.host, func.count()).group_by(pages.c.host)
         return {row[0]: row[1] for row in self.connection.execute(query)}
 
-    def digests(self, keys: Iterable[int]) -> dict[int, int]:
-        return {row[0]: row[1] for row in self._with_keys(_DIGESTS, keys)}
+    def checked_at(self, keys: Iterable[int]) -> dict[int, float]:
+        query = select(pages.c.key, pages.c.checked_at).where(pages.c.key.in_(KEYS))
+        return {row[0]: row[1] for row in self._with_keys(query, keys)}
+
+    def copies_among(self, keys: Iterable[int]) -> set[int]:
+        return {row[0] for row in self._with_keys(_COPIES, keys)}
+
+    def namesakes(self, title_key: int, length: int, limit: int) -> list[int]:
+        """Originals with this title and about this much text, the closest in length first."""
+        values = {"title_key": title_key, "length": length, "shortest": length * 3 // 4, "longest": length * 4 // 3}
+        return list(self.connection.scalars(_NAMESAKES.limit(limit), values))
 
     def numbers(self, keys: Iterable[int]) -> dict[int, int]:
         query = select(pages.c.key, pages.c.number).where(pages.c.key.in_(KEYS))
@@ -101,11 +135,15 @@ class PageQueries(Queries):
         row["page"] = zstandard.compress(json.dumps(content, ensure_ascii=False).encode(), 1)
         latest = {"sequence": self.connection.scalar(_ADD_VERSION, row), "digest": version.digest}
         latest |= {"url": page.url, "title": page.title, "follow_links": version.follow_links}
-        latest |= {"fetched_at": now, "checked_at": now, "gone": False}
+        latest |= {"fetched_at": now, "checked_at": now, "gone": False, "noindex": page.noindex}
+        latest |= {"copy_of": version.copy_of, "title_key": version.title_key, "length": len(page.text)}
         if version.change is Change.NEW:
-            number = self.connection.scalar(_ADD_PAGE, latest | {"key": key, "host": version.entry.host})
+            number = self.connection.scalar(
+                _ADD_PAGE, latest | {"key": key, "host": version.entry.host} | ChangeHistory()._asdict()
+            )
         else:
             number = self.connection.scalar(_UPDATE_PAGE, latest | {"page_key": key})
+            self._free_copies(key)
         self.save_features([(number, version.analysis)])
 
     def save_features(self, numbered: Iterable[tuple[int, Analysis]]) -> None:
@@ -115,8 +153,38 @@ class PageQueries(Queries):
         ]
         upsert(self.connection, features, rows)
 
-    def mark_checked(self, keys: Iterable[int], now: float) -> None:
-        self._update_keys(_MARK_CHECKED, keys, now=now)
+    def mark_checked(self, key: int, history: ChangeHistory, now: float) -> None:
+        self.connection.execute(_UPDATE_PAGE, {"page_key": key, "checked_at": now, **history._asdict()})
+
+    def mark_gone(self, stored: StoredPage, now: float) -> None:
+        """Its last content stays readable."""
+        row = {"key": stored.key, "change": Change.GONE, "fetched_at": now, "status": 404, "headers": "{}"}
+        self.connection.execute(_ADD_VERSION, row)
+        self.connection.execute(_UPDATE_PAGE, {"page_key": stored.key, "checked_at": now, "gone": True})
+        self._free_copies(stored.key)
+
+    def make_copy(self, key: int, original: int) -> None:
+        self.connection.execute(
+            update(pages).where((pages.c.key == key) | (pages.c.copy_of == key)).values(copy_of=original)
+        )
+
+    def _free_copies(self, key: int) -> None:
+        """The original has changed or gone, so the first of its copies stands for the rest."""
+        heir = self.connection.scalar(
+            select(pages.c.key).where(pages.c.copy_of == key).order_by(pages.c.number).limit(1)
+        )
+        if heir is not None:
+            self.connection.execute(update(pages).where(pages.c.copy_of == key).values(copy_of=heir))
+            self.connection.execute(_UPDATE_PAGE, {"page_key": heir, "copy_of": None})
+
+    def prune(self) -> tuple[int, int]:
+        """Return how many bodies of off-topic pages, and how many old versions, were emptied."""
+        is_latest = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence)
+        old = update(versions).where(versions.c.page.is_not(None), ~is_latest.exists()).values(page=None, body=None)
+        emptied = self.connection.execute(old).rowcount
+        is_wanted = versions.c.key.in_(select(verdicts.c.key).where(verdicts.c.relevant))
+        off_topic = update(versions).where(versions.c.body.is_not(None), ~is_wanted).values(body=None)
+        return self.connection.execute(off_topic).rowcount, emptied
 
     def get(self, key: int) -> StoredPage | None:
         return self.get_many([key]).get(key)

@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, insert, select, update
 from focused.store.schema import runs
 from focused.store.sql import Queries
 
+HEARTBEAT = 4.0  # a running crawl writes to its run at least this often, in seconds
 _ADVANCE = (
     update(runs)
     .where(runs.c.id == bindparam("run"))
@@ -15,7 +16,9 @@ _ADVANCE = (
         relevant=runs.c.relevant + bindparam("more_relevant"),
         seen_at=bindparam("now"),
     )
+    .returning(runs.c.fetched, runs.c.relevant)
 )
+_BY_ID = select(runs).where(runs.c.id == bindparam("run"))
 
 
 class Run(NamedTuple):
@@ -35,8 +38,14 @@ class RunQueries(Queries):
         run: int = self.connection.execute(row.returning(runs.c.id)).scalar_one()
         return run
 
-    def advance(self, run: int, fetched: int, relevant: int, now: float) -> None:
-        self.connection.execute(_ADVANCE, {"run": run, "more_fetched": fetched, "more_relevant": relevant, "now": now})
+    def advance(self, run: int, fetched: int, relevant: int, now: float) -> tuple[int, int]:
+        """Add to the run's pages and relevant pages, and return both totals."""
+        values = {"run": run, "more_fetched": fetched, "more_relevant": relevant, "now": now}
+        totals = self.connection.execute(_ADVANCE, values).one()
+        return totals[0], totals[1]
+
+    def get(self, run: int) -> Run:
+        return Run(*self.connection.execute(_BY_ID, {"run": run}).one())
 
     def stop(self, run: int, reason: str, now: float) -> None:
         self.connection.execute(update(runs).where(runs.c.id == run).values(stopped_because=reason, seen_at=now))
@@ -44,3 +53,8 @@ class RunQueries(Queries):
     def latest(self) -> Run | None:
         row = self.connection.execute(select(runs).order_by(runs.c.id.desc()).limit(1)).first()
         return Run(*row) if row else None
+
+    def is_live(self, now: float) -> bool:
+        """Whether a crawl is running. One that was killed counts for a few seconds more."""
+        run = self.latest()
+        return run is not None and run.stopped_because is None and now - run.seen_at < 4 * HEARTBEAT

@@ -138,12 +138,20 @@ pages = Table(
     _required("host", Text),
     _required("title", Text),
     _required("sequence", Int64),  # its latest version
-    _required("digest", Int64),  # of what counts as its content
+    _required("digest", Int64),  # of its body
     _required("fetched_at", Double),
     _required("checked_at", Double),
     _required("follow_links", Boolean),
     _required("gone", Boolean),  # it answered 404 or 410 at its last revisit
     Column("copy_of", Int64),  # the key of the page that it repeats
+    _required("noindex", Boolean),
+    _required("checks", Double),  # these three are records.page.ChangeHistory
+    _required("changes", Double),
+    _required("days", Double),
+    _required("title_key", Int64),  # these two find the pages that it may be a copy of
+    _required("length", Integer),
+    Index("pages_namesakes", "title_key", "length"),
+    _partial_index("pages_copies", "copy_of", where="copy_of IS NOT NULL"),
 )
 
 # What learning reads, apart from `pages` so that scanning those stays cheap.
@@ -191,6 +199,35 @@ items = Table(
 )
 
 robots = Table("robots", metadata, _name("origin"), _required("fetched_at", Double), _required("body", LargeBinary))
+
+# A row for each host that is resting for long, and in a shared crawl for every host.
+hosts = Table(
+    "hosts",
+    metadata,
+    _name("host"),
+    Column("worker", Int64),
+    Column("mark", Int64, nullable=False, index=True),  # rises when another worker changes the host's queue
+    _required("rest_until", Double),
+)
+
+# The columns are store.workers.Worker, and the end of its lease on all its hosts.
+workers = Table(
+    "workers",
+    metadata,
+    _serial("id"),
+    _required("run", Int64),
+    _required("is_busy", Boolean),
+    _required("reserved", Int64),
+    _required("seen", Int64),
+    _required("best", Text),
+    _required("expires_at", Double),
+)
+
+# Patterns of URLs that turned out to have no end.
+traps = Table("traps", metadata, _name("pattern"))
+
+# The host names of all the seeds ever given, for the address guard.
+seeded_names = Table("seeded_names", metadata, _name("name"))
 
 # Links that were not queued, counted by reason.
 passed_links = Table("passed_links", metadata, _name("reason"), _required("count", Int64))

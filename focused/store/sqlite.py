@@ -1,5 +1,6 @@
 """A store in a folder."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +38,8 @@ def open_memory() -> Engine:
 def _configure(engine: Engine) -> Engine:
     @event.listens_for(engine, "connect")
     def connect(driver: Any, _record: Any) -> None:
+        if not driver.execute("PRAGMA page_count").fetchone()[0]:
+            driver.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that pruning gives space back without needing any
         driver.isolation_level = None  # or the driver would begin a transaction only at its first write
         for pragma in _PRAGMAS:
             driver.execute(f"PRAGMA {pragma}")
@@ -47,3 +50,16 @@ def _configure(engine: Engine) -> Engine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
 
     return engine
+
+
+def size(connection: Connection) -> int:
+    values = [
+        connection.exec_driver_sql(f"PRAGMA {name}").scalar_one()
+        for name in ("page_count", "freelist_count", "page_size")
+    ]
+    return int((values[0] - values[1]) * values[2])
+
+
+def compact(engine: Engine) -> None:
+    with closing(engine.raw_connection()) as driver:
+        driver.cursor().executescript("PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)")

@@ -11,6 +11,8 @@ class Status:
     topics: list[str]
     fetched: int
     relevant: int
+    copies: int
+    gone: int
     queued: int
     failed: int
     skipped: dict[str, int]  # requests, by reason
@@ -22,10 +24,13 @@ class Status:
 def read_status(db: Database, topic: str | None = None) -> Status:
     topics, states, run = db.topics.names(topic), db.queue.count_by_state(), db.runs.latest()
     queued = states[State.QUEUED] if topic is None else db.evidence.count_waiting(topic)
+    copies, gone = db.pages.count_copies_and_gone()
     return Status(
         topics=topics,
         fetched=db.pages.count(),
         relevant=db.verdicts.count_relevant(topics),
+        copies=copies,
+        gone=gone,
         queued=queued + states[State.DEFERRED],
         failed=states[State.FAILED],
         skipped=db.queue.count_by_reason(State.SKIPPED),

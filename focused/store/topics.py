@@ -15,6 +15,8 @@ from focused.records.terms import Arrays
 from focused.store.schema import commands, examples, states, topics
 from focused.store.sql import Queries, upsert
 
+_REVISIONS = select(states.c.topic, states.c.part, states.c.revision)
+
 
 class StoredTopic(NamedTuple):
     name: str
@@ -76,6 +78,10 @@ class TopicQueries(Queries):
         query = select(states.c.revision, states.c.pages).where(states.c.topic == topic, states.c.part == part)
         row = self.connection.execute(query).first()
         return LearnedState(row.revision, row.pages, {}) if row else None
+
+    def revisions(self) -> dict[tuple[str, str], int]:
+        """By topic and part."""
+        return {(row[0], row[1]): row[2] for row in self.connection.execute(_REVISIONS)}
 
     def drop_state(self, topic: str, part: str) -> None:
         self.connection.execute(delete(states).where(states.c.topic == topic, states.c.part == part))

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import ColumnElement, bindparam, distinct, func, select, true
 
 from focused.records.page import Verdict
-from focused.store.schema import verdicts
+from focused.store.pages import IS_LISTED
+from focused.store.schema import pages, topics, verdicts
 from focused.store.sql import KEYS, Queries, upsert
 
 _BY_KEY = select(verdicts.c.key, verdicts.c.score, verdicts.c.relevant).where(
@@ -13,8 +14,10 @@ _BY_KEY = select(verdicts.c.key, verdicts.c.score, verdicts.c.relevant).where(
 )
 
 
-def _of(topics: Iterable[str]) -> ColumnElement[bool]:
-    return verdicts.c.topic.in_(list(topics))
+def _of(names: Iterable[str]) -> ColumnElement[bool]:
+    """Copies, gone pages and those that ask not to be indexed are no results."""
+    is_listed = select(pages.c.key).where(pages.c.key == verdicts.c.key, IS_LISTED).exists()
+    return verdicts.c.topic.in_(list(names)) & is_listed
 
 
 class VerdictQueries(Queries):
@@ -24,6 +27,12 @@ class VerdictQueries(Queries):
 
     def get(self, topic: str, keys: Iterable[int]) -> dict[int, Verdict]:
         return {row[0]: Verdict(row[1], row[2]) for row in self._with_keys(_BY_KEY, keys, topic_name=topic)}
+
+    def highest_score(self, key: int) -> float:
+        query = select(func.max(verdicts.c.score)).where(
+            verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == key
+        )
+        return self.connection.scalar(query) or 0.0
 
     def count_relevant(self, topics: Iterable[str]) -> int:
         """Pages that are relevant to any of the topics."""

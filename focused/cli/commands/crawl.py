@@ -8,7 +8,7 @@ from focused.cli.flags import FIELDS, as_arguments, with_flags
 from focused.cli.spiders import Settings, run
 
 
-@with_flags(name for name in FIELDS if name != "refresh")
+@with_flags(name for name in FIELDS if name not in ("refresh", "watch"))
 def crawl(
     topics: Annotated[
         list[str] | None, Argument(metavar="[TOPIC]...", help="Topic files, or the names of ready topics.")

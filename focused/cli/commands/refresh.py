@@ -9,14 +9,14 @@ from focused.cli.flags import as_arguments, with_flags
 from focused.cli.spiders import Settings, run
 
 
-@with_flags(["delay", "max_pages", "max_time", "host_concurrency", "concurrency"])
+@with_flags(["watch", "delay", "max_pages", "max_time", "host_concurrency", "concurrency", "allowed_networks"])
 def refresh(
     store: StoreOption = None,
     everything: Annotated[bool, Option("--all", help="Every stored page, due or not.")] = False,
     settings: Settings = None,
     **flags: Any,
 ) -> None:
-    """Revisit stored pages, and keep what has changed."""
+    """Revisit the pages that are due, and keep what has changed."""
     with reading(store) as db:
         latest = db.runs.latest()
     arguments = {"store": store_address(store), "refresh": "all" if everything else "due"}

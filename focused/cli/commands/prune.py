@@ -1,0 +1,21 @@
+"""`focused prune`."""
+
+import sys
+
+from focused.cli.common import StoreOption, store_address
+
+
+def prune(store: StoreOption = None) -> None:
+    """Free space: drop the raw bodies of off-topic pages, and the content of old versions.
+
+    Text, links, verdicts and validators stay, so the crawl continues and refreshes as before.
+    """
+    from focused.store import Store
+
+    with Store.open(store_address(store)) as opened:
+        before = opened.size()
+        with opened.write() as db:
+            bodies, versions = db.pages.prune()
+        opened.compact()
+        sizes = f"{before / 1e6:,.1f} MB to {opened.size() / 1e6:,.1f} MB"
+    print(f"Dropped {bodies:,} bodies and {versions:,} old versions: {sizes}", file=sys.stderr)

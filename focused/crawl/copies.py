@@ -1,0 +1,48 @@
+"""Finding the stored page that a new one repeats."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from focused.pages.fingerprints import essences, resemblance, title_key
+from focused.records.entry import Entry
+from focused.records.page import Analysis, Download
+from focused.records.terms import Terms
+from focused.store import Database
+
+_CANDIDATES = 8
+_LEAST_WORDS = 25
+_SAME_WORDS = 0.5  # a quick test, before the slow one
+_NEAR_COPY = 0.9
+# A canonical link lowers the bar without removing it: many sites point every page at their home page.
+_DECLARED_COPY = 0.6
+
+
+@dataclass(frozen=True, slots=True)
+class Original:
+    key: int
+    gives_way: bool  # it names the new page as canonical, so it becomes the copy
+
+
+def find_original(db: Database, entry: Entry, analysis: Analysis, download: Download) -> Original | None:
+    """A copy has the same title, the same prices and nearly the same text. A template alone makes no copy."""
+    page = analysis.page
+    keys = [key for key in db.pages.namesakes(title_key(page.title), len(page.text), _CANDIDATES) if key != entry.key]
+    terms = db.pages.terms(keys) if keys else {}
+    keys = [key for key in keys if _shared_words(terms[key], analysis.terms) >= _SAME_WORDS]
+    for key in keys[:2]:
+        stored = db.pages.get_many([key])[key]
+        other = stored.page()
+        if other.title != page.title and stored.host == entry.host:
+            continue
+        is_declared = (page.canonical or page.url) == (other.canonical or other.url)
+        ours, theirs = essences((page, download), (other, stored.download()))
+        if resemblance(ours, theirs, _LEAST_WORDS) >= (_DECLARED_COPY if is_declared else _NEAR_COPY):
+            return Original(key, gives_way=other.canonical == page.url)
+    return None
+
+
+def _shared_words(first: Terms, second: Terms) -> float:
+    common = len(np.intersect1d(first.ids, second.ids, assume_unique=True))
+    total = len(first.ids) + len(second.ids) - common
+    return common / total if total else 1.0

@@ -1,0 +1,76 @@
+"""What a fetch means for the stored page: new, changed, the same or gone; and when to look again."""
+
+from focused.crawl.copies import find_original
+from focused.crawl.linking import Source
+from focused.crawl.step import Step
+from focused.frontier import revisits
+from focused.pages.fingerprints import body_digest, essences, title_key
+from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
+from focused.records.outcome import Change, Outcome, Result
+from focused.store.pages import NewVersion, StoredPage
+
+_GONE = ("HTTP 404", "HTTP 410", "soft 404")
+
+
+def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> Source | None:
+    """`row` is the queue's row after the outcome, and gets its next due time. Return the page, if it has news."""
+    db, key = step.db, row.key
+    is_answer = outcome.result is Result.FETCHED
+    has_new_items = bool(outcome.items or (stored and is_answer)) and db.items.replace(key, outcome.items, step.now)
+    if stored is None:
+        if row.state == State.DONE:
+            row.due_at = step.now + revisits.FIRST_INTERVAL
+        return _add_version(step, outcome, None) if outcome.analysis and is_answer else None
+    if outcome.reason in _GONE or (outcome.redirect and outcome.redirect.key != key):
+        _mark_gone(step, outcome, row, stored)
+    elif outcome.result in (Result.FAILED, Result.SKIPPED):  # what we have is still the best that is known
+        row.state, row.due_at, row.attempts = State.DONE, step.now + revisits.FIRST_INTERVAL, 0
+    elif row.state == State.DONE:
+        has_changed = is_answer and (stored.gone or has_new_items or _differs(outcome, stored))
+        history = revisits.after_check(stored.history, step.now - stored.checked_at, has_changed)
+        db.pages.mark_checked(key, history, step.now)
+        row.due_at = step.now + revisits.interval(history, db.verdicts.highest_score(key))
+        if has_changed and outcome.analysis:
+            return _add_version(step, outcome, stored)
+    return None
+
+
+def _differs(outcome: Outcome, stored: StoredPage) -> bool:
+    if not outcome.analysis or not outcome.download or body_digest(outcome.download) == stored.digest:
+        return False
+    new, old = outcome.analysis.page, stored.page()
+    now, before = essences((new, outcome.download), (old, stored.download()))
+    return now != before or new.noindex != old.noindex
+
+
+def _mark_gone(step: Step, outcome: Outcome, row: Entry, stored: StoredPage) -> None:
+    if not stored.gone:
+        step.db.pages.mark_gone(stored, step.now)
+        step.db.items.replace(row.key, (), step.now)
+        outcome.change = Change.GONE
+    row.etag = row.last_modified = None  # if it comes back, we want it whole
+    row.due_at = step.now + revisits.GONE_INTERVAL
+
+
+def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Source:
+    db, entry, analysis, download = step.db, outcome.entry, outcome.analysis, outcome.download
+    assert analysis and download, "only pages have versions"
+    original = find_original(db, entry, analysis, download)
+    copy_of = original.key if original and not original.gives_way else None
+    outcome.change = Change.CHANGED if stored else Change.NEW
+    outcome.is_listed = copy_of is None and not analysis.page.noindex
+    digest, title = body_digest(download), title_key(analysis.page.title)
+    db.pages.add_version(
+        NewVersion(entry, outcome.change, download, analysis, digest, outcome.follow_links, title, copy_of), step.now
+    )
+    if original and original.gives_way:
+        db.pages.make_copy(original.key, entry.key)
+    source = Source(entry, analysis, outcome.verdicts, step.pages, outcome.follow_links, outcome.requests)
+    if stored:
+        source.is_first_visit, source.bias = False, REVISIT_SCORE if entry.kind == Kind.REVISIT else 0.0
+        source.counted = frozenset(link.key for link in stored.page().links)
+    else:
+        source.number = step.pages = step.pages + 1
+        if pattern := step.traps.observe(entry.url, analysis, is_copy=original is not None):
+            db.hosts.add_trap(pattern)
+    return source

@@ -1,0 +1,61 @@
+"""Sitemaps and feeds in a crawl: which to read, and what their URLs and dates add."""
+
+from dataclasses import replace
+
+from focused.crawl.linking import Source
+from focused.crawl.step import Step
+from focused.frontier import revisits
+from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
+from focused.records.outcome import Outcome, OwnRequest
+from focused.records.page import Link, Listing, Page, Verdict
+from focused.records.urls import fingerprint, origin_of, resolve
+
+_SITEMAPS_AN_ORIGIN = 5
+_SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
+
+
+def listings_to_read(step: Step, source: Source) -> list[OwnRequest]:
+    """Only where the user began or the topic was found. A page's later feeds are for its comments."""
+    if not source.follow_links or (source.entry.depth and not any(each.relevant for each in source.verdicts.values())):
+        return []
+    rules = step.robots.get(origin_of(source.entry.url))
+    urls = [resolve(url, source.entry.url) for url in rules.sitemaps()[:_SITEMAPS_AN_ORIGIN]] if rules else []
+    urls += source.analysis.page.feeds[:1]
+    return [OwnRequest(Entry.of(url, kind=Kind.SITEMAP), _SOON) for url in urls if url]
+
+
+def take_listing(step: Step, outcome: Outcome, listing: Listing, row: Entry) -> Source:
+    """Its URLs are links from a page of unknown worth, with a feed's titles as their anchors."""
+    row.kind, row.due_at = (
+        Kind.SITEMAP,
+        step.now + (revisits.FEED_INTERVAL if listing.is_feed else revisits.FIRST_INTERVAL),
+    )
+    links = {(key := fingerprint(each.url)): Link(each.url, key, each.title) for each in listing.urls}
+    more = [OwnRequest(Entry.of(each.url, kind=Kind.SITEMAP)) for each in listing.urls if each.is_listing]
+    _bring_forward(step, listing)
+    source = pageless_source(step, outcome.entry, list(links.values()), more)
+    # What is new in a listing that was read before is news, and a refresh fetches it.
+    source.bias = REVISIT_SCORE if outcome.entry.due_at is not None and step.is_refresh else 0.0
+    return source
+
+
+def pageless_source(step: Step, entry: Entry, links: list[Link], requests: list[OwnRequest]) -> Source:
+    """Links and requests from something that says nothing either way about any topic."""
+    analysis = step.pursuits[0].analyser.analyse_page(Page(entry.url, links=links))
+    verdicts = {pursuit.name: Verdict(pursuit.topic.threshold / 2, False) for pursuit in step.pursuits}
+    return Source(entry, analysis, verdicts, max(step.pages, 1), True, requests, is_first_visit=False)
+
+
+def _bring_forward(step: Step, listing: Listing) -> None:
+    hints = {fingerprint(each.url): each for each in listing.urls if each.modified or each.changes_every}
+    checked, sooner = step.db.pages.checked_at(hints), []
+    for key, entry in step.db.queue.entries(checked).items():
+        hint, due = hints[key], entry.due_at or step.now
+        if hint.modified and checked[key] < hint.modified <= step.now + revisits.DAY:
+            due = min(due, step.now)
+        elif hint.changes_every and not hint.modified:
+            due = min(due, checked[key] + max(hint.changes_every, revisits.HOUR))
+        if entry.state == State.DONE and due != entry.due_at:
+            sooner.append(replace(entry, due_at=due))
+    step.db.queue.save(sooner)
+    step.has_new_revisits |= bool(sooner)

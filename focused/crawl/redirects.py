@@ -1,0 +1,43 @@
+"""Redirects go through the queue, so their targets meet the seen set, the scope, robots.txt and their host's delay."""
+
+from dataclasses import replace
+
+from focused.crawl.step import Step
+from focused.records.entry import PINNED, Kind, State
+from focused.records.outcome import Outcome
+
+MAX_REDIRECTS = 10
+
+
+def follow_redirect(step: Step, outcome: Outcome) -> None:
+    """The target takes the place of the URL that led to it, and what was known about that."""
+    source, db = outcome.entry, step.db
+    assert outcome.redirect, "a redirect has a target"
+    kind = Kind.PAGE if source.kind == Kind.REVISIT and outcome.redirect.key != source.key else source.kind
+    target = replace(
+        outcome.redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1
+    )
+    known = db.queue.entry(target.key)
+    # A URL that redirected may answer differently now that a cookie is set. A loop ends at MAX_REDIRECTS.
+    if known and not known.is_waiting and known.state != State.REDIRECTED:
+        return
+    if known and known.is_waiting:
+        target = replace(known, kind=Kind.EXAMPLE if kind == Kind.EXAMPLE else known.kind)
+        if source.request and not known.request:
+            target.spider, target.request = outcome.redirect.spider, outcome.redirect.request
+    wanted, why = False, None
+    for pursuit in step.pursuits:
+        rows = db.evidence.rows(pursuit.name, {source.key, target.key})
+        if (row := rows.get(source.key)) is None:
+            continue
+        why = pursuit.scope.block(target.url) if row.bias >= PINNED else pursuit.scope.refusal(target.url, target.depth)
+        why = why or step.traps.refusal(target.url)
+        if why is None:
+            wanted = True
+            better = max(row, rows.get(target.key, row), key=lambda each: each.score)
+            moved = better._replace(key=target.key, host=target.host, waiting=target.state == State.QUEUED)
+            step.save_evidence(pursuit.name, [moved], [target])
+    if wanted:
+        db.queue.save([target])
+    elif known is None:
+        db.queue.save([replace(target, state=State.SKIPPED, reason=f"redirected: {why}")])

@@ -1,0 +1,20 @@
+"""When a failed request is tried again, and when it is given up."""
+
+from focused.records.entry import Entry
+
+MAX_ATTEMPTS = 6
+_FIRST_WAIT, _LONGEST_WAIT = 2.0, 3600.0
+
+
+def wait_after(failures: int) -> float:
+    """Four times longer each time, so the attempts span eleven minutes."""
+    return min(_FIRST_WAIT * 4.0 ** min(failures, 10), _LONGEST_WAIT)
+
+
+def is_last_attempt(entry: Entry) -> bool:
+    return entry.attempts + 1 >= MAX_ATTEMPTS
+
+
+def attempts_after(entry: Entry, network_is_up: bool) -> int:
+    """While no host answers, the fault may be ours, and no URL gets to its last attempt."""
+    return entry.attempts + 1 if network_is_up else min(entry.attempts + 1, MAX_ATTEMPTS - 2)

@@ -1,0 +1,73 @@
+"""The address guard: a page on the web must not lead the crawler into the network that it runs in."""
+
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
+
+Address = IPv4Address | IPv6Address
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+class AddressRefused(Exception):
+    pass
+
+
+def name_of(url: str) -> str:
+    return (urlsplit(url).hostname or "").rstrip(".")
+
+
+def literal_address(name: str) -> Address | None:
+    """The address that a name stands for without asking DNS."""
+    if name == "localhost" or name.endswith(".localhost"):
+        return IPv4Address("127.0.0.1")
+    try:
+        return _unwrapped(ip_address(name))
+    except ValueError:
+        return None
+
+
+def _unwrapped(address: Address) -> Address:
+    """IPv6 has several ways to write an IPv4 address."""
+    if isinstance(address, IPv6Address):
+        return (
+            address.ipv4_mapped
+            or address.sixtofour
+            or (IPv4Address(address.packed[-4:]) if address in _NAT64 else address)
+        )
+    return address
+
+
+class AddressGuard:
+    """Public addresses are open. Others are open only by the user's seeds or settings, and link-local ones never."""
+
+    def __init__(self, networks: Iterable[str] = ()) -> None:
+        self._networks = [ip_network(network) for network in networks]
+        self._addresses: set[Address] = set()
+        self._roams_loopback = False
+        self._first_answers: dict[str, frozenset[Address] | None] = {}
+
+    def trust(self, name: str) -> None:
+        """The user gave a seed with this name."""
+        if address := literal_address(name):
+            self._addresses.add(address)
+            self._roams_loopback |= address.is_loopback
+        else:
+            self._first_answers.setdefault(name, None)
+
+    def open_among(self, name: str, answers: Iterable[str]) -> list[str]:
+        """Those of a name's addresses that may be used. Raises AddressRefused if there is none."""
+        addresses = {answer: _unwrapped(ip_address(answer)) for answer in answers}
+        # A seed may name a private machine. Only its first answer counts, so a public one cannot turn inwards later.
+        if self._first_answers.get(name, ()) is None:
+            self._first_answers[name] = frozenset(addresses.values())
+        seeded = self._first_answers.get(name) or ()
+        if found := [answer for answer, address in addresses.items() if self._is_open(address, address in seeded)]:
+            return found
+        raise AddressRefused(name)
+
+    def _is_open(self, address: Address, is_seeded: bool) -> bool:
+        if address.is_link_local or address.is_multicast or address.is_unspecified:
+            return False
+        if is_seeded or address in self._addresses or (address.is_loopback and self._roams_loopback):
+            return True
+        return address.is_global or any(address in network for network in self._networks)

@@ -1,0 +1,74 @@
+"""What a page says about itself to crawlers."""
+
+import re
+from dataclasses import dataclass, field
+
+from selectolax.lexbor import LexborHTMLParser
+
+from focused.records.page import Download
+from focused.records.urls import resolve
+
+_AGENTS = ("robots", "focused")
+_REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_LONGEST_REFRESH = 10
+_FEED_TYPES = ("application/rss+xml", "application/atom+xml")
+# "Not found" alone, or beside a site's name. An article about error 404 has more to say.
+_MISSING = re.compile(
+    r"(?:^|[|:：–—_-])\s*(?:(?:oops|sorry|error|抱歉|对不起|很抱歉)\W*)*(?:404\W*)?(?:error\W*)?"
+    r"(?:404|(?:(?:the|this|that) )?(?:page|file|article|product|content)? ?"
+    r"(?:was |is |could |can)?(?:not (?:be )?found"
+    r"|does(?: not|n.t) exist|no longer (?:exists|available))"
+    r"|(?:您|你)?(?:要?(?:访问|訪問|查找)的)?(?:页面|頁面|网页|網頁|文章|商品|内容)(?:不存在|未找到|没有找到|找不到了?|已被?删除)"
+    r"|找不到(?:该|此)?(?:页面|頁面|网页|網頁))[\s.!。！]*(?:$|[|:：–—_(-])",
+    re.IGNORECASE,
+)
+_LONGEST_ERROR_PAGE = 600
+
+
+@dataclass(slots=True)
+class Directives:
+    noindex: bool = False
+    nofollow: bool = False
+    canonical: str | None = None
+    redirect: str | None = None
+    feeds: list[str] = field(default_factory=list)
+
+
+def read_directives(tree: LexborHTMLParser, download: Download, base: str) -> Directives:
+    found, words = Directives(), _header_words(download.headers.get("x-robots-tag", ""))
+    for node in tree.css("meta[content], link[href]"):
+        values = node.attributes
+        content, relations = values.get("content") or "", (values.get("rel") or "").lower().split()
+        if (values.get("name") or "").lower() in _AGENTS:
+            words.update(re.split(r"[\s,;]+", content.lower()))
+        elif (values.get("http-equiv") or "").lower() == "refresh":
+            # Inside <noscript> it tells old browsers to go elsewhere; the page itself is the content.
+            match = _REFRESH.match(content)
+            if match and int(match[1]) <= _LONGEST_REFRESH and not (node.parent and node.parent.tag == "noscript"):
+                found.redirect = resolve(match[2], base)
+        elif "canonical" in relations:
+            found.canonical = resolve(values.get("href") or "", base)
+        elif "alternate" in relations and (values.get("type") or "").lower() in _FEED_TYPES:
+            found.feeds += filter(None, [resolve(values.get("href") or "", base)])
+    found.noindex, found.nofollow = bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"})
+    return found
+
+
+def _header_words(header: str) -> set[str]:
+    """In "otherbot: noindex, nofollow", both words are for the other."""
+    words: set[str] = set()
+    is_for_us = True
+    for part in header.lower().split(","):
+        name, colon, rest = part.strip().partition(":")
+        if colon and not name.startswith(("max-", "unavailable_after")) and " " not in name:
+            is_for_us, name = name in _AGENTS, rest.strip()
+        if is_for_us:
+            words.add(name)
+    return words
+
+
+def says_not_found(title: str, text: str) -> bool:
+    """A soft 404: an error page sent with status 200."""
+    return len(text) < _LONGEST_ERROR_PAGE and any(
+        _MISSING.search(line[:150]) for line in (title, text.partition("\n")[0])
+    )

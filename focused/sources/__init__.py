@@ -1,0 +1,1 @@
+"""Requests that come from no link."""

@@ -1,0 +1,61 @@
+"""A store in PostgreSQL, which several workers can share."""
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
+
+from focused.records.errors import FocusedError
+
+SCHEMES = ("postgresql://", "postgres://")
+_WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
+_CONNECTION = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+
+
+def parse(address: str) -> URL:
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or "@" in (url.host or ""):  # what is wrong may be the password, so it is not shown
+        raise FocusedError("the store's address is not postgresql://USER:PASSWORD@HOST:PORT/DATABASE; write @ as %40")
+    return url
+
+
+def shown(url: URL) -> str:
+    """Without its password, and still an address that works where PGPASSWORD or ~/.pgpass gives that."""
+    secrets = [name for name in url.query if "password" in name]
+    return url._replace(password=None).difference_update_query(secrets).render_as_string()
+
+
+def open_database(url: URL) -> Engine:
+    defaults = {name: value for name, value in _CONNECTION.items() if name not in url.query}
+    try:
+        engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=defaults, pool_pre_ping=True)
+    except ImportError:
+        raise FocusedError('a PostgreSQL store needs the postgres extra: pip install ".[postgres]"') from None
+
+    @event.listens_for(engine, "begin")
+    def begin(connection: Connection) -> None:
+        options = connection.get_execution_options()
+        if options.get("writes"):
+            # A writer that is frozen, or whose machine is gone, must not keep the others from their turn.
+            patience = f"set_config('idle_in_transaction_session_timeout', '{options.get('patience_ms', 0):d}', true)"
+            connection.exec_driver_sql(f"SELECT {patience}, pg_advisory_xact_lock({_WRITERS_LOCK})")
+        else:
+            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+
+    return engine
+
+
+def size(connection: Connection) -> int:
+    return int(connection.exec_driver_sql("SELECT pg_database_size(current_database())").scalar_one())
+
+
+def compact(engine: Engine) -> None:
+    """The space is used again by new pages; giving it to the system would lock the crawl out."""
+    connection = engine.raw_connection()
+    driver = connection.driver_connection
+    assert driver
+    connection.detach()
+    with driver:
+        driver.autocommit = True
+        driver.execute("VACUUM versions")

@@ -1,0 +1,149 @@
+"""Traps, copies and outages, on webs without a network."""
+
+import calendar
+import re
+from random import Random
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+
+from focused.export.rows import page_rows
+from focused.records.outcome import Outcome, Result
+from focused.store.status import read_status
+from tests.harness import BIRDS, TRAINS, Offline, html
+
+SITE = "http://site.test/"
+
+
+class Endless:
+    """A web in which every URL answers."""
+
+    def __init__(self, page):
+        self.page = page
+
+    def __contains__(self, url):
+        return True
+
+    def __getitem__(self, url):
+        return self.page(url)
+
+
+def crawl(web, store, **arguments):
+    return Offline(web, store, **{"keywords": "bird,nest", "seeds": SITE, "strategy": "shark"} | arguments)
+
+
+def prose(seed, words=120):
+    random = Random(seed)
+    return " ".join("".join(random.choices("abcdefgh", k=6)) for _ in range(words))
+
+
+def exported(store):
+    with store.read() as db:
+        return sorted(row["url"] for row in page_rows(db, include_irrelevant=True))
+
+
+def month(url):
+    number = int(found[1]) * 12 + int(found[2]) - 1 if (found := re.search(r"(\d+)-(\d+)", url)) else 2020 * 12
+    links = [f"/events/{n // 12}-{n % 12 + 1:02}" for n in (number - 1, number + 1)]
+    return html(f"Bird walks in {calendar.month_name[number % 12 + 1]} {number // 12}", BIRDS, *links)
+
+
+def facets(url):
+    chosen = dict(parse_qsl(urlsplit(url).query))
+    links = [f"/shop?{urlencode(chosen | {name: value})}" for name in "abcdef" for value in "xyz"]
+    return html("Bird boxes", f"{BIRDS} {' '.join(chosen.values())}", *links)
+
+
+def session(url):
+    return html("Birds", f"{BIRDS} {prose(1)}", f"/page?s={Random(url).getrandbits(128):x}")
+
+
+@pytest.mark.parametrize("page", [lambda url: html("Birds", BIRDS, "a/b/"), month, facets, session])
+def test_a_trap_is_cut_off_even_when_it_looks_relevant(store, page):
+    assert len(crawl(Endless(page), store, max_pages=300).run()) < 100
+    with store.read() as db:
+        found = read_status(db)
+    assert any("trap" in reason for reason in found.skipped | found.links_not_queued)
+
+
+def test_an_archive_by_date_is_no_trap(store):
+    def day(url):
+        number = int(url.rpartition("=")[2]) if "=" in url else 0
+        return html(f"Notes {number}", prose(number), f"/notes?lang=en&day={number + 1}")
+
+    assert len(crawl(Endless(day), store, max_pages=80).run()) == 80
+
+
+def test_copies_are_stored_exported_once_and_earn_their_links_nothing(store):
+    text = f"{BIRDS} {prose(1)}"
+    web = {
+        SITE: html("Herons", text, ("http://mirror.test/", "a bird nest"), ("/dull", "trains")),
+        "http://mirror.test/": html(
+            "Herons | Mirror", f"{text} Mirrored here.", ("/nest", "a bird nest"), ("/x", "trains")
+        ),
+        SITE + "dull": html("Trains", TRAINS),
+        "http://mirror.test/nest": html("Nests", BIRDS),
+    }
+    assert crawl(web, store).run() == list(web)
+    assert exported(store) == sorted(web.keys() - {"http://mirror.test/"})
+
+
+@pytest.mark.parametrize(("title", "price"), [("Box - blue", "$10"), ("Box - red", "$12")])
+def test_a_template_with_another_title_or_offer_is_no_copy(store, title, price):
+    web = {SITE: html("Box - red", f"{prose(1)} $10", "/b"), SITE + "b": html(title, f"{prose(1)} {price}", "/")}
+    crawl(web, store).run()
+    assert exported(store) == sorted(web)
+
+
+def test_the_canonical_page_stands_for_its_variants(store):
+    def page(text, canonical, *links):
+        return html("Herons", text, *links).replace("<head>", f'<head><link rel="canonical" href="{canonical}">')
+
+    web = {
+        SITE: page(f"{prose(1)} {prose(2, 20)}", "/herons", "/herons", "/other"),
+        SITE + "herons": page(prose(1), "/herons"),
+    }
+    web[SITE + "other"] = page(prose(3), "/herons")
+    crawl(web, store).run()
+    assert exported(store) == [SITE + "herons", SITE + "other"]
+
+
+class Flaky(Offline):
+    def __init__(self, *arguments, is_down, **named):
+        super().__init__(*arguments, **named)
+        self.is_down, self.began = is_down, self.now
+
+    def outcome(self, entry):
+        hosts = self.crawl.frontier.hosts
+        if self.is_down(entry, self.now - self.began):
+            hosts.note_trouble(entry.host, self.now)
+            return Outcome(entry, Result.RETRY, "connection refused")
+        hosts.note_answer(entry.host, self.now)
+        return super().outcome(entry)
+
+
+def two_hosts():
+    urls = [f"http://{host}.test/{n}" for host in ("site", "other") for n in range(20)]
+    return {SITE: html("Home", BIRDS, *urls)} | {url: html(url, BIRDS) for url in urls}
+
+
+def test_an_outage_of_a_quarter_of_an_hour_fails_nothing(store):
+    arguments = {"keywords": "bird", "seeds": SITE, "delay": 1, "strategy": "breadth-first"}
+    web = two_hosts()
+    assert sorted(Flaky(web, store, is_down=lambda _, time: 5 < time < 900, **arguments).run()) == sorted(web)
+
+
+def test_a_host_that_dies_does_not_hold_the_crawl_and_keeps_its_queue(store):
+    arguments = {"keywords": "bird", "seeds": SITE, "delay": 1, "strategy": "breadth-first"}
+    web = two_hosts()
+    run = Flaky(web, store, is_down=lambda entry, time: time > 5 and entry.host == "other.test", **arguments)
+    first = run.run()
+    assert run.now - run.began < 120 and sum("site.test" in url for url in first) == 21
+    assert sorted(first + Offline(web, store, now=run.now + 3600, **arguments).run()) == sorted(web)
+
+
+def test_failed_urls_can_be_tried_again(store):
+    web = {SITE: html("Home", BIRDS, "/late")}
+    crawl(web, store).run()
+    web[SITE + "late"] = html("Late")
+    assert crawl(web, store).run() == [] and crawl(web, store, retry_failed=True).run() == [SITE + "late"]
