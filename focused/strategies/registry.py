@@ -16,6 +16,17 @@ STRATEGIES = {
     "best-first": "focused.strategies.best_first.BestFirst",
     "fish": "focused.strategies.fish.Fish",
     "shark": "focused.strategies.shark.Shark",
+    "importance": "focused.strategies.importance.Importance",
+    "pagerank": "focused.strategies.pagerank.PageRank",
+    "distiller": "focused.strategies.distiller.Distiller",
+    "intelligent": "focused.strategies.intelligent.Intelligent",
+    "infospiders": "focused.strategies.infospiders.InfoSpiders",
+    "annealing": "focused.strategies.annealing.Annealing",
+    "genetic": "focused.strategies.genetic.Genetic",
+    "hmm": "focused.strategies.hmm.Hmm",
+    "q-learning": "focused.strategies.q_learning.QLearning",
+    "rough-sets": "focused.strategies.rough_sets.RoughSets",
+    "ontology": "focused.strategies.ontology.Ontology",
 }
 
 

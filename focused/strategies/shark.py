@@ -1,15 +1,11 @@
 """Hersovici's shark-search: fish-search with graded relevance, inheritance, and the words in and around a link."""
 
-from typing import Annotated
-
 import numpy as np
-from pydantic import Field
 
 from focused.language.vectors import row_sums
 from focused.records.terms import Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy
-
-Share = Annotated[float, Field(ge=0, le=1)]
+from focused.strategies.common import Share
 
 
 class Shark(Strategy):
