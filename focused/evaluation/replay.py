@@ -1,0 +1,88 @@
+"""The live crawl's own loop, with an archive for a network and a store in memory."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from time import process_time
+
+from focused.crawl.crawl import Crawl
+from focused.crawl.options import Options
+from focused.crawl.plan import Plan
+from focused.evaluation.archive import MISSING, Archive
+from focused.records.entry import Entry
+from focused.records.outcome import Result
+from focused.records.page import Example
+from focused.store import Store
+from focused.topics.topic import Topic
+
+_START = 1_800_000_000.0
+_SECONDS_A_TURN = 0.01
+# A store that lacks nearly all that a strategy wants has no more to tell.
+_MISSES_A_PAGE = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    """A topic with one set of seeds. Its examples have their text, so no file is read and none is fetched."""
+
+    topic: Topic
+    examples: Sequence[Example] = ()
+    dictionary: str = ""
+
+    def new_store(self) -> Store:
+        store, topic = Store.in_memory(), self.topic
+        with store.write() as db:
+            db.topics.save(topic.name, topic.model_dump_json(exclude_unset=True), self.dictionary)
+            db.topics.save_examples(topic.name, self.examples)
+        return store
+
+
+@dataclass(slots=True)
+class Run:
+    fetched: list[int] = field(default_factory=list)  # the keys of pages, in order
+    missing: int = 0  # URLs that it wanted and the archive lacks
+    cpu: float = 0.0  # seconds, without reading and analysing pages
+
+
+class Replay:
+    def __init__(self, archive: Archive, store: Store, pages: int, seed: int = 0) -> None:
+        """Continues the topic that the store has."""
+        self._archive, self._pages, self._now = archive, pages, _START
+        self._run = Run(cpu=-process_time())
+        plan = Plan(Options.model_validate({"max_pages": pages, "delay": 0}), [], {}, store.name)
+        self.crawl = Crawl(store, plan, clock=lambda: self._now, seed=seed)
+
+    def run(self) -> Run:
+        """As in a live crawl, a window of requests is out, chosen without knowing what the others will bring."""
+        crawl, run, out = self.crawl, self._run, deque[Entry]()
+        while True:
+            while run.missing < _MISSES_A_PAGE * self._pages and (entry := self._next()):
+                out.append(entry)
+            if out:
+                self._finish([out.popleft() for _ in range((len(out) + 1) // 2)])
+                self._now += _SECONDS_A_TURN
+            elif run.missing >= _MISSES_A_PAGE * self._pages or crawl.stop_reason():
+                break
+            else:
+                self._now = max(crawl.wake_at(), self._now + _SECONDS_A_TURN)
+        crawl.close("the replay is over")
+        run.cpu += process_time()
+        return run
+
+    def _next(self) -> Entry | None:
+        while (entry := self.crawl.next()) is None and self.crawl.needs_tending():
+            self.crawl.tend()
+        return entry
+
+    def _finish(self, entries: Sequence[Entry]) -> None:
+        began = process_time()
+        outcomes = [self._archive.fetch(entry, self.crawl.analyser) for entry in entries]
+        self._run.cpu -= process_time() - began
+        self._run.fetched += [each.entry.key for each in outcomes if each.result is Result.FETCHED]
+        self._run.missing += sum(each.reason == MISSING for each in outcomes)
+        self.crawl.record(outcomes)
+
+
+def replay(archive: Archive, trial: Trial, pages: int, seed: int = 0) -> Run:
+    with trial.new_store() as store:
+        return Replay(archive, store, pages, seed).run()
