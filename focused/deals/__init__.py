@@ -1,0 +1,1 @@
+"""From the offers in a store to ranked deals."""
