@@ -23,7 +23,8 @@ ASIDE_BEFORE = _any(
     r"\b(?:sav(?:e|ings?)|shipping|delivery|postage|over|above|under|up to|spend|orders?|total|subtotal|fee"
     r"|versand\w*|spar\w+|livraison|économi\w+|spedizione|risparmi\w*|env[ií]o|ahorr\w+|frete"
     r"|dostaw\w+|доставка|coupon|voucher)\b"
-    r"|\b(?:ex|excl?|excluding|without|ohne|zzgl|sin|senza|be[zs]|brez|fara)\.? (?:vat|tax|gst|mwst|iva|tva|dph|ddv|pdv)\b"
+    r"|\b(?:ex|excl?|excluding|without|ohne|zzgl|sin|senza|be[zs]|brez|fara)\.? "
+    r"(?:vat|tax|gst|mwst|iva|tva|dph|ddv|pdv)\b"
     r"|[运運邮郵][费費]|[满滿减減省返领領]|定金|订金|优惠券|[-+−]\s*$|\d\s?x\s*(?:de\s*)?$"
 )
 # Just after an amount.
