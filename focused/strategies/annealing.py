@@ -5,7 +5,7 @@ from pydantic import NonNegativeInt
 
 from focused.records.terms import Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy
-from focused.strategies.common import Share, Weight, likeness, on_relevant_page, page_scores, rows_by_page
+from focused.strategies.common import Share, Weight, likeness, on_relevant_page, page_likeness, rows_by_page
 from focused.topics.concepts import ConceptCounter
 
 _AHEAD = 1e-6
@@ -23,7 +23,7 @@ class Annealing(Strategy):
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
         context = links.context_terms()
-        value = (page_scores(links) + likeness(links.anchor_terms, crawl) + likeness(context, crawl)) / 3
+        value = (page_likeness(links, crawl) + likeness(links.anchor_terms, crawl) + likeness(context, crawl)) / 3
         relevant, is_seed = on_relevant_page(links) > 0, links.from_visits([v.entry.depth for v in links.visits]) == 0
         steps = np.where(is_seed, self.tunnel, links.known("steps_left").clip(min=0))
         if crawl.topic.ontology and (tunnelling := ~relevant & (steps > 0)).any():

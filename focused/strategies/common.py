@@ -21,7 +21,7 @@ Weight = Annotated[float, Field(ge=0, le=1000)]
 
 _GROWTH, _LEAST_GROWTH = 1.25, 8
 _GRAPH_PAGES = 50_000
-_STEEPNESS = 3
+_STEEPNESS = 2
 _TELLING_COSINE = 0.1
 
 
@@ -49,6 +49,11 @@ def likeness(rows: csr_array, crawl: CrawlView) -> Floats:
 def page_scores(links: Links) -> Floats:
     """For each link, the score of the page that it is on."""
     return links.from_visits([visit.verdict.score for visit in links.visits])
+
+
+def page_likeness(links: Links, crawl: CrawlView) -> Floats:
+    """Unlike a page's score, this still tells warmer from colder far from the topic."""
+    return links.from_visits(likeness(links.page_terms, crawl))
 
 
 def on_relevant_page(links: Links) -> Floats:

@@ -11,16 +11,16 @@ import numpy as np
 from pydantic import Field
 
 from focused.graph.link_graph import look_up
+from focused.language.vectors import page_matrix
 from focused.records.terms import Arrays, Floats, Ints
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
-from focused.strategies.common import has_grown, known_graph, page_scores
+from focused.strategies.common import has_grown, known_graph, likeness, page_likeness
 from focused.strategies.page_clusters import PageClusters
 
 _STATES = 4  # the last is "three links or more"
 _BELIEF = tuple(f"at_{distance}" for distance in range(_STATES))
 _TRAINING_PAGES = 2000
 _SMOOTHING = 0.1
-_PAGE_SHARE = 0.2  # the model gives all the pages of a cluster much the same chance, so their own scores order them
 
 
 class Hmm(Strategy):
@@ -60,14 +60,15 @@ class Hmm(Strategy):
         for _ in range(_STATES):
             ahead = self._ahead(among.T @ ahead, seen)
         self._keys, self._revision = graph.keys, self._revision + 1
-        self._promises = (outwards * _promise(ahead, scores)[:, None]).max(axis=0).toarray()
+        promises = _promise(ahead, likeness(page_matrix(pages), crawl))
+        self._promises = (outwards * promises[:, None]).max(axis=0).toarray()
         return True
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
         kinds = self._kinds.of([visit.analysis.terms for visit in links.visits])
         seen = np.where([visit.verdict.relevant for visit in links.visits], 0, 1 + kinds)
         ahead = self._ahead(np.column_stack([links.known(name) for name in _BELIEF]), seen[links.source])
-        promise = self._revision + _promise(ahead, page_scores(links))
+        promise = self._revision + _promise(ahead, page_likeness(links, crawl))
         return self.layout.build(len(links), None, promise=promise, **dict(zip(_BELIEF, ahead.T, strict=True)))
 
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:
@@ -92,10 +93,9 @@ class Hmm(Strategy):
         return _shares(np.where(seen[:, None] == 0, np.eye(_STATES)[0], belief)) @ self._transitions
 
 
-def _promise(ahead: Floats, page_score: Floats) -> Floats:
-    """The chance that a link is relevant. Being one step short of that counts a little."""
-    chance = ahead[:, 0] + _SMOOTHING * ahead[:, 1]
-    return ((1 - _PAGE_SHARE) * chance + _PAGE_SHARE * page_score).clip(max=0.999)
+def _promise(ahead: Floats, page: Floats) -> Floats:
+    """The chance that a link is relevant. A cluster's pages all get much the same, so their likeness weighs it."""
+    return np.asarray((ahead[:, 0] + _SMOOTHING) * (page + _SMOOTHING) / 2)
 
 
 def _shares(counts: Floats) -> Floats:

@@ -6,7 +6,7 @@ import numpy as np
 
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
-from focused.strategies.common import Weight, likeness
+from focused.strategies.common import Weight, likeness, page_likeness
 from focused.strategies.pagerank import PageRank
 
 _MANY_BACKLINKS = 10
@@ -27,7 +27,7 @@ class Importance(Strategy):
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
         # The target's text is unknown, so its anchor, its URL and the page that has it stand in.
         named = np.maximum(likeness(links.anchor_terms, crawl), likeness(links.url_terms, crawl))
-        similarity = (named + links.from_visits(likeness(links.page_terms, crawl))) / 2
+        similarity = (named + page_likeness(links, crawl)) / 2
         passed = self._ranking.observe(links, crawl)["passed"]
         return self.layout.build(len(links), passed=passed, backlinks=1.0, liking=1.0, similarity=similarity)
 

@@ -18,7 +18,7 @@ from focused.strategies.common import (
     has_grown,
     on_relevant_page,
     packed_words,
-    page_scores,
+    page_likeness,
     word_cells,
 )
 
@@ -65,7 +65,7 @@ class Intelligent(Strategy):
             other_parents=1 - on_relevant_page(links),
             siblings=links.from_visits(siblings),
             relevant_siblings=links.from_visits(relevant_siblings),
-            parent=page_scores(links),
+            parent=page_likeness(links, crawl),
         )
 
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:

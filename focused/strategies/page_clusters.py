@@ -19,8 +19,7 @@ class PageClusters(NamedTuple):
 
     @classmethod
     def fit(cls, pages: Sequence[Terms], count: int, seed: int) -> Self:
-        from sklearn.cluster import KMeans
-        from sklearn.exceptions import ConvergenceWarning
+        from scipy.cluster.vq import kmeans2
         from sklearn.preprocessing import normalize
         from sklearn.utils.extmath import randomized_svd
 
@@ -30,9 +29,10 @@ class PageClusters(NamedTuple):
         idf = np.log((len(pages) + 1) / (np.bincount(words.indices, minlength=_BUCKETS) + 0.5))
         weighted = normalize(csr_array(words * idf))
         factors = randomized_svd(weighted, min(_FACTORS, len(pages)), n_iter=2, random_state=seed)[2]
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # fewer kinds than clusters
-            means = KMeans(min(count, len(pages)), random_state=seed).fit(normalize(weighted @ factors.T))
-        return cls((factors * idf).T, means.cluster_centers_)
+        points = np.unique(normalize(weighted @ factors.T).round(6), axis=0)
+        with warnings.catch_warnings(action="ignore"):  # a cluster may end up empty
+            centres, _ = kmeans2(points, min(count, len(points)), minit="++", rng=seed)
+        return cls((factors * idf).T, centres)
 
     def of(self, pages: Sequence[Terms]) -> Ints:
         """The cluster of each page."""

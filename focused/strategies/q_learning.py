@@ -16,7 +16,7 @@ from focused.strategies.common import (
     likeness,
     membership,
     packed_words,
-    page_scores,
+    page_likeness,
     rows_by_page,
     word_cells,
 )
@@ -55,7 +55,7 @@ class QLearning(Strategy):
             anchor=likeness(links.anchor_terms, crawl),
             context=likeness(links.context_terms(), crawl),
             url=likeness(links.url_terms, crawl),
-            page=membership(page_scores(links), crawl),
+            page=page_likeness(links, crawl),
         )
 
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:

@@ -8,7 +8,7 @@ from scipy.special import entr
 
 from focused.records.terms import Arrays, Floats, Ints
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
-from focused.strategies.common import Share, has_grown, likeness, on_relevant_page, page_scores
+from focused.strategies.common import Share, has_grown, likeness, on_relevant_page, page_likeness
 
 PREDICTORS = ("url", "anchor", "structure", "parent")
 _LEVELS = 3  # low, middling and high
@@ -48,7 +48,7 @@ class RoughSets(Strategy):
             relevant_parents=on_relevant_page(links),
             url=likeness(links.url_terms, crawl),
             anchor=(likeness(links.anchor_terms, crawl) + likeness(links.context_terms(), crawl)) / 2,
-            parent=page_scores(links),
+            parent=page_likeness(links, crawl),
         )
 
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:

@@ -85,7 +85,7 @@ def _parse(path: Path) -> Graph:
     syntax = "RDF/XML" if _XML.match(text) else "Turtle"
     try:
         if syntax == "Turtle":
-            return Graph().parse(data=text, format="turtle", publicID=path.resolve().as_uri())
+            return Graph().parse(data=re.sub(r"\r\n?", "\n", text), format="turtle", publicID=path.resolve().as_uri())
         return Graph().parse(data=read_bytes(path), format="xml", publicID=path.resolve().as_uri())
     except Exception as error:  # each of rdflib's parsers has errors of its own
         raise FocusedError(f"cannot read {path} as {syntax}: {' '.join(str(error).split())[:160]}") from error
