@@ -1,19 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint cluster
 
 demo: .venv/installed
 	@$(BIN)/focused demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal --databases sqlite,postgres
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+cluster: .venv/installed-dev
+	@$(BIN)/python tools/cluster.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

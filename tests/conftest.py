@@ -1,4 +1,5 @@
 import os
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -6,12 +7,31 @@ from hypothesis import settings
 
 from focused.store import Store
 from tests.harness import Command, Web
+from tools.cluster import Postgres, postgres_programs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
 
 # The process that forks the commands takes its path from here, not from pytest.
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(Path(__file__).parent.parent), os.getenv("PYTHONPATH")]))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--databases", default="sqlite", help="Those that the tests' stores use: sqlite,postgres")
+
+
+def pytest_generate_tests(metafunc):
+    if "address" in metafunc.fixturenames:
+        metafunc.parametrize("address", metafunc.config.getoption("databases").split(","), indirect=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs all that the tests need, so a skip there hides a fault."""
+    report = yield
+    if report.skipped and os.environ.get("FOCUSED_NO_SKIPS"):
+        report.outcome = "failed"
+    return report
 
 
 @pytest.fixture
@@ -47,10 +67,20 @@ def focused(start):
     return lambda *arguments, env=None: start("focused", *arguments, env=env).wait()
 
 
+@pytest.fixture(scope="session")
+def postgres():
+    if postgres_programs() is None:
+        pytest.skip("PostgreSQL is not installed")
+    with closing(Postgres("fsync=off")) as server:
+        yield server
+
+
 @pytest.fixture
-def address(tmp_path):
-    """Where the test's store is."""
-    return str(tmp_path / "store")
+def address(request, tmp_path):
+    """Where the test's store is. Every test that has one runs on each database."""
+    if request.param == "sqlite":
+        return str(tmp_path / "store")
+    return request.getfixturevalue("postgres").new_database()
 
 
 @pytest.fixture

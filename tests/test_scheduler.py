@@ -44,12 +44,13 @@ def test_a_stopped_crawl_continues(serve, start, crawl, status, address, number)
         assert web.paths().count("/5") == 2 and len(web.paths()) <= 38
 
 
-def test_a_second_crawl_is_refused_and_readers_are_not(serve, start, crawl, status, address):
+def test_a_second_crawl_on_a_folder_is_refused_and_readers_are_not(serve, start, focused):
+    address = "folder"
     may_answer = Event()
     web = serve({"/": lambda _: may_answer.wait() and html("Home")})
     command = start("focused", "crawl", "--keywords", "bird", "--seeds", web.url(), "--store", address, "--delay", 0)
     wait_until(web.paths)
-    crawl(web.url()).refused("another crawl is running")
-    assert status()["queued"] == 1
+    focused("crawl", "--store", address).refused("another crawl is running")
+    assert focused("status", "--store", address, "--json").rows()[0]["queued"] == 1
     may_answer.set()
     command.wait().ok()

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shlex
+from pathlib import Path
 from typing import Self
 
 from rich.console import Console
@@ -37,6 +38,8 @@ class Progress(SessionPart):
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         progress = super().from_crawler(crawler)
+        if log := crawler.settings["LOG_FILE"]:  # as under Scrapyd, where that is all that the user sees
+            progress._console.file = Path(log).open("a", encoding="utf-8")  # noqa: SIM115
         crawler.signals.connect(progress.opened, signals.spider_opened)
         crawler.signals.connect(progress.closed, signals.spider_closed)
         return progress

@@ -1,4 +1,5 @@
 import argparse
+import logging
 import sys
 
 from scrapy.commands import crawl
@@ -20,4 +21,6 @@ class Command(crawl.Command):
             self.exitcode = run_spider(self.crawler_process, args[0], opts.spargs)
         except FocusedError as error:
             print(f"error: {printable(str(error))}", file=sys.stderr)
+            if self.crawler_process.settings["LOG_FILE"]:
+                logging.getLogger("focused").error("%s", printable(str(error)))
             self.exitcode = 1

@@ -1,0 +1,60 @@
+import os
+import subprocess
+import sys
+import sysconfig
+import venv
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from focused.store import Store
+from tests.harness import BIRDS, html, wait_until
+from tools.cluster import Scrapyd
+
+
+@pytest.fixture(scope="module")
+def scrapyd(tmp_path_factory):
+    """In an environment that has our libraries, and not our project."""
+    folder = tmp_path_factory.mktemp("scrapyd")
+    venv.create(folder / "env")
+    libraries = [path for path in sys.path if path.endswith("site-packages")]
+    Path(sysconfig.get_path("purelib", vars={"base": folder / "env"}), "libraries.pth").write_text("\n".join(libraries))
+    python, env = (
+        str(folder / "env/bin/python"),
+        {name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
+    )
+    assert subprocess.run([python, "-c", "import focused"], cwd=folder, env=env, capture_output=True).returncode
+    with closing(Scrapyd(folder / "server", python, env)) as server:
+        server.deploy()
+        yield server
+
+
+def log_when_finished(scrapyd, job):
+    wait_until(lambda: job in [each["id"] for each in scrapyd.call("listjobs")["finished"]], timeout=120)
+    return next(scrapyd.folder.glob(f"logs/*/*/{job}.log")).read_text()
+
+
+def test_the_egg_runs_and_continues_with_a_topic_by_name_by_path_and_inline(scrapyd, serve, postgres, tmp_path):
+    web, address = serve(), postgres.new_database()
+    web.fallback = lambda asked: html(asked.path, BIRDS, f"/{int(asked.path[1:]) + 1}")
+    arguments = {"spider": "topic", "seeds": web.url("/0"), "store": address, "delay": 0.05, "retry_failed": "False"}
+    job = scrapyd.call("schedule", topic="birds", **arguments)["jobid"]
+    wait_until(lambda: len(web.paths()) >= 5, timeout=120)
+    scrapyd.call("cancel", job=job)
+    logs = [log_when_finished(scrapyd, job)]
+    assert "interrupted" in logs[0]
+    before, inline = len(web.paths()), 'name = "birds"\nkeywords = ["bird", "nest"]'
+    (tmp_path / "birds.toml").write_text(inline)
+    for topic in (inline, tmp_path / "birds.toml"):
+        job = scrapyd.call("schedule", topic=topic, max_pages=5, **arguments)["jobid"]
+        logs.append(log_when_finished(scrapyd, job))
+    assert web.paths() == [f"/{n}" for n in range(before + 10)]
+    with Store.open(address) as store, store.read() as db:
+        assert db.pages.count() == before + 10
+    assert postgres.password not in "".join(logs)
+
+
+def test_a_mistake_is_in_the_jobs_log(scrapyd):
+    job = scrapyd.call("schedule", spider="topic", topic="nothing")["jobid"]
+    assert "no topic file nothing" in log_when_finished(scrapyd, job)
