@@ -25,7 +25,7 @@ def page_matrix(pages: Sequence[Terms], field_weights: Sequence[float] = FIELD_W
     if not pages:
         return csr_array((0, DIMENSIONS))
     counts = np.concatenate([page.counts for page in pages])
-    values = np.log1p(counts, dtype=np.float32) @ np.asarray(field_weights, np.float32)
+    values = np.log1p(counts.astype(np.float32)) @ np.asarray(field_weights, np.float32)
     return _rows(values, np.concatenate([page.ids for page in pages]), [len(page.ids) for page in pages])
 
 
@@ -45,8 +45,19 @@ def run_matrix(runs: TermRuns) -> csr_array:
 
 def row_sums(matrix: csr_array, values: np.ndarray) -> Floats:
     """Add up values that run parallel to the matrix's entries, row by row."""
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    return np.bincount(rows, values, matrix.shape[0]).astype(np.float64)
+    return _by_row(np.add, matrix, values)
+
+
+def row_maxima(matrix: csr_array, values: np.ndarray) -> Floats:
+    """Likewise the highest of each row. An empty row has 0."""
+    return _by_row(np.maximum, matrix, values)
+
+
+def _by_row(operation: np.ufunc, matrix: csr_array, values: np.ndarray) -> Floats:
+    found, starts = np.zeros(matrix.shape[0]), matrix.indptr[:-1]
+    is_filled = matrix.indptr[1:] > starts
+    found[is_filled] = operation.reduceat(values, starts[is_filled], dtype=np.result_type(values, np.float32))
+    return found
 
 
 def _rows(values: Floats, ids: TermIds, lengths: Sequence[int] | Ints) -> csr_array:

@@ -36,6 +36,10 @@ class Strategy(ABC):
         """Take in pages that were just judged. Return True to have the whole queue scored again."""
         return False
 
+    def relearn(self, crawl: CrawlView) -> bool:
+        """The user's labels changed the verdicts of past pages. Return True to have the whole queue scored again."""
+        return False
+
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
         """What is behind one URL's score, as names with numbers."""
         return [(name, float(candidate.evidence[name][0])) for name in self.layout.names]

@@ -57,6 +57,10 @@ class Classifier(ABC):
     def similarity(self, rows: csr_array) -> Floats:
         """The cosine between the topic and each row of term counts."""
 
+    def leaning(self, rows: csr_array) -> Floats:
+        """Like `similarity`, but below 0 where the words speak against the topic."""
+        return self.similarity(rows)
+
     @abstractmethod
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:
         """The words that weigh most in the page's score, each with its weight."""

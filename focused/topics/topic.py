@@ -24,11 +24,11 @@ class Topic(BaseModel):
     concepts: Words = Field([], description="The ontology's concepts that make up the topic: labels or IRIs.")
     dictionary: str | None = Field(None, description="A file of words that are never split, one a line.")
 
-    classifier: str = Field("vector-space", description="How pages are judged: a name or a dotted path.")
+    classifier: str = Field("self-training", description="How pages are judged: a name or a dotted path.")
     model: str | None = Field(None, description="A classifier that `focused train` saved.")
     model_classes: Words = Field([], description="Which of the model's classes make up the topic.")
     threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
-    strategy: str = Field("shark", description="How links are scored: a name or a dotted path.")
+    strategy: str = Field("learning", description="How links are scored: a name or a dotted path.")
     strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
     min_link_score: float = Field(0, ge=0, description="Links that score less stay unfetched.")
 

@@ -1,0 +1,5 @@
+"""The default strategy."""
+
+from focused.strategies.learning.strategy import Learning
+
+__all__ = ["Learning"]

@@ -1,0 +1,81 @@
+"""All that is known of a URL, as numbers to learn from."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from focused.language.vectors import run_matrix
+from focused.records.terms import Floats, Ints, TermIds
+from focused.strategies import Evidence
+from focused.strategies.batches import url_text
+from focused.strategies.learning.clues import KIND_SHIFT, PLACES, Kind, marks
+from focused.topics.classifier import Classifier
+
+# What each measure is worth before the crawl has learned anything.
+PRIOR = {
+    "what any link is worth": 0.0,
+    "mean verdict of the pages that link here": 0.2,
+    "best verdict of a page that links here": 0.05,
+    "links from relevant pages": 0.1,
+    "links from other pages": -0.05,
+    "links from relevant pages with few links": 0.1,
+    "nearness to a relevant page": 0.05,
+    "anchors are like the topic": 0.3,
+    "best anchor is like the topic": 0.1,
+    "text around the links is like the topic": 0.3,
+    "URL is like the topic": 0.2,
+    "place on the page": 0.0,
+    "number of links beside it": 0.0,
+}
+# Each kind of mark: what it tells, and how freely it may explain a verdict.
+_KINDS = {
+    Kind.PARENT: ("how other links from the same pages turned out", 0.5),
+    Kind.BLOCK: ("how links in the same list or block turned out", 0.5),
+    Kind.ELEMENT: ("how links in such HTML elements turned out", 0.3),
+    Kind.ANCHOR: ("how links with these anchor words turned out", 0.5),
+    Kind.CONTEXT: ("how links among these words turned out", 0.5),
+    Kind.HOST: ("how the host turned out", 0.2),
+    Kind.SECTION: ("how this part of the site turned out", 0.3),
+    Kind.FOLDER: ("how this folder turned out", 0.3),
+    Kind.SHAPE: ("how URLs of this pattern turned out", 0.3),
+}
+MARK_NAMES = {kind: name for kind, (name, _) in _KINDS.items()}
+_SCALES = np.array([_KINDS[kind][1] for kind in Kind])
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """`measures` has a row for each URL and a column for each of PRIOR. The other arrays run parallel."""
+
+    measures: Floats
+    rows: Ints
+    marks: TermIds
+    values: Floats
+
+
+def features_of(evidence: Evidence) -> Features:
+    each, links = np.arange(len(evidence)), np.maximum(evidence["links"], 1)
+    parts = [(each, marks(kind, evidence[name].clip(min=0))) for kind, name in PLACES.items()]
+    of_links = np.frombuffer(b"".join(evidence.terms), "<u4")
+    parts.append((np.repeat(each, [len(terms) // 4 for terms in evidence.terms]), of_links))
+    rows, found = map(np.concatenate, zip(*parts, strict=True))
+    kinds = found >> KIND_SHIFT
+    groups = rows * len(Kind) + kinds
+    values = _SCALES[kinds] / np.sqrt(np.bincount(groups)[groups])
+    measures = [
+        np.ones(len(each)),
+        evidence["verdict"] / links,
+        evidence["best_verdict"].clip(min=0),
+        np.log1p(evidence["relevant"]),
+        np.log1p(evidence["links"] - evidence["relevant"]),
+        np.log1p(evidence["share"]),
+        evidence["nearness"].clip(min=0),
+        evidence["anchor"] / links,
+        evidence["best_anchor"].clip(min=0),
+        evidence["context"] / links,
+        evidence["url"] / links,
+        evidence["position"] / links,
+        evidence["crowd"] / links / 4,
+    ]
+    return Features(np.column_stack(measures), rows, found, values)

@@ -1,0 +1,73 @@
+"""Judges a URL by all the links to it, and learns from each fetch what such links are worth."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from focused.records.terms import Arrays, Floats
+from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
+from focused.strategies.learning import clues
+from focused.strategies.learning.clues import KIND_SHIFT, Kind
+from focused.strategies.learning.features import MARK_NAMES, PRIOR, features_of
+from focused.strategies.learning.model import LinkModel
+from focused.strategies.learning.prospects import Prospects
+
+_HISTORY = 2000
+# A fit reads the history, so it waits until the crawl has grown by a share of that: its cost a page stays constant.
+_GROWTH, _LEAST_GROWTH = 0.1, 8
+_FLOOR_WIDTH = 0.1
+
+
+class Learning(Strategy):
+    layout = clues.LAYOUT
+    scores_are_proportional = True
+
+    def __init__(self, patience: Annotated[int, Field(ge=0, le=_HISTORY)] = 100) -> None:
+        """`patience`: a host is given up after this many pages without a relevant one. 0 never gives up."""
+        self._model = LinkModel()
+        self._prospects = Prospects(patience)
+        self._fitted_on = 0
+
+    def observe(self, links: Links, crawl: CrawlView) -> Evidence:
+        return clues.observe(links, crawl.classifier)
+
+    def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:
+        evidence = candidates.evidence
+        worth = self._model.predict(features_of(evidence)) + sum(self._prospects.bonuses(evidence).values())
+        # However poor a link, it stays above 0: the way to the topic may lead through it.
+        scores = _FLOOR_WIDTH * np.logaddexp(0, worth / _FLOOR_WIDTH)
+        return np.where(self._prospects.is_given_up(evidence), -1.0, scores)
+
+    def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
+        if crawl.fetched - self._fitted_on < max(_GROWTH * min(self._fitted_on, _HISTORY), _LEAST_GROWTH):
+            return False
+        return self.relearn(crawl)
+
+    def relearn(self, crawl: CrawlView) -> bool:
+        self._fitted_on = crawl.fetched
+        fetched, verdicts = crawl.history(_HISTORY)
+        if verdicts:
+            self._model.fit(features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts]))
+            self._prospects.fit(fetched.evidence, verdicts)
+        return bool(verdicts)
+
+    def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
+        features = features_of(candidate.evidence)
+        by_kind = np.bincount(features.marks >> KIND_SHIFT, self._model.mark_shares(features), len(Kind))
+        shares = dict(zip(PRIOR, self._model.measure_shares(features)[0], strict=True))
+        shares |= {name: by_kind[kind] for kind, name in MARK_NAMES.items()}
+        shares |= {name: bonus[0] for name, bonus in self._prospects.bonuses(candidate.evidence).items()}
+        if self._prospects.is_given_up(candidate.evidence)[0]:
+            shares["the host was given up: it had no relevant page"] = -1.0
+        reasons = [(name, float(share)) for name, share in shares.items() if abs(share) >= 0.0005]
+        return sorted(reasons, key=lambda reason: -abs(reason[1]))
+
+    def state(self) -> Arrays:
+        return self._model.state() | self._prospects.state() | {"fitted_on": np.array(self._fitted_on)}
+
+    def restore(self, state: Arrays) -> None:
+        self._model.restore(state)
+        self._prospects.restore(state)
+        self._fitted_on = int(state["fitted_on"])
