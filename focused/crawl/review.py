@@ -18,7 +18,7 @@ def review(step: Step, pursuit: Pursuit) -> None:
     db, analyser = step.db, pursuit.analyser
     for batch in db.pages.batches():
         db.pages.save_features((stored.number, analyser.analyse_page(stored.page())) for stored in batch)
-    refit(step, pursuit)
+    _judge_again(step, pursuit)
     db.evidence.forget(pursuit.name)
     db.topics.drop_state(pursuit.name, "strategy")
     pursuit.strategy = make_strategy(pursuit.topic)
@@ -39,12 +39,20 @@ def review(step: Step, pursuit: Pursuit) -> None:
         ]
         Linker(quiet, sources, reviewing=True).link([pursuit])
         quiet.offers.clear()
+    pursuit.strategy.relearn(View(db, pursuit, step.pages))
     rescore(step, pursuit)
     db.topics.mark_reviewed(pursuit.name, pursuit.digest(db))
 
 
 def refit(step: Step, pursuit: Pursuit) -> None:
     """Fit the classifier again, and renew every verdict with it."""
+    labels = pursuit.judge.labels
+    _judge_again(step, pursuit)
+    if pursuit.judge.labels != labels:
+        pursuit.wants_rescoring |= pursuit.strategy.relearn(View(step.db, pursuit, step.pages))
+
+
+def _judge_again(step: Step, pursuit: Pursuit) -> None:
     pursuit.fit(step.db)
     for batch in step.db.pages.term_batches():
         step.db.verdicts.save(pursuit.name, pursuit.judge.verdicts(batch))

@@ -37,7 +37,7 @@ class Strategy(ABC):
         return False
 
     def relearn(self, crawl: CrawlView) -> bool:
-        """The user's labels changed the verdicts of past pages. Return True to have the whole queue scored again."""
+        """The user has changed the verdicts of past pages. Return True to have the whole queue scored again."""
         return False
 
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:

@@ -115,7 +115,8 @@ class SelfTraining(Classifier):
         chief = row_maxima(plain, found * (like > 0))
         alike = row_sums(plain, vectors.weighted.data * like * (found == 0))
         others = named - chief
-        return np.asarray(others + np.minimum(chief, _BY_KEYWORDS * others + _BY_EXAMPLES * alike) + alike - self._chance)
+        borne_out = np.minimum(chief, _BY_KEYWORDS * others + _BY_EXAMPLES * alike)
+        return np.asarray(others + borne_out + alike - self._chance)
 
     def _doubted(self, strength: Floats, vectors: Vectors) -> Floats:
         if not (self.topic.negative_keywords or self._words["negative_examples"].any()):

@@ -1,16 +1,12 @@
 """All that is known of a URL, as numbers to learn from."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from focused.language.vectors import run_matrix
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence
-from focused.strategies.batches import url_text
 from focused.strategies.learning.clues import KIND_SHIFT, PLACES, Kind, marks
-from focused.topics.classifier import Classifier
 
 # What each measure is worth before the crawl has learned anything.
 PRIOR = {
@@ -34,7 +30,7 @@ _KINDS = {
     Kind.BLOCK: ("how links in the same list or block turned out", 0.5),
     Kind.ELEMENT: ("how links in such HTML elements turned out", 0.3),
     Kind.ANCHOR: ("how links with these anchor words turned out", 0.5),
-    Kind.CONTEXT: ("how links among these words turned out", 0.5),
+    Kind.CONTEXT: ("how links among these words turned out", 1.0),
     Kind.HOST: ("how the host turned out", 0.2),
     Kind.SECTION: ("how this part of the site turned out", 0.3),
     Kind.FOLDER: ("how this folder turned out", 0.3),
