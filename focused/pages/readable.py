@@ -1,5 +1,6 @@
 """A page as a person reads it. Too slow for the crawl itself: it runs when pages are exported or inspected."""
 
+import warnings
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from focused.records.page import Download, Page
 if TYPE_CHECKING:
     from trafilatura.settings import Document
 
+_SHORT_TEXT = 500  # characters
 # A wider search takes any year in the page, such as the footer's, for its date.
 _DATE_SEARCH = {"original_date": True, "extensive_search": False}
 
@@ -50,22 +52,34 @@ def _html(download: Download | None) -> str:
 
 
 def _extract(html: str, url: str) -> "Document | None":
-    """The strict reading leaves out most clutter, but finds nothing in some pages that are no articles."""
-    from trafilatura import bare_extraction
-    from trafilatura.settings import Document
+    """The strict reading leaves out most clutter, but loses most of some pages that are no articles."""
+    strict = _reading(html, url, strict=True)
+    if _length(strict) >= _SHORT_TEXT:
+        return strict
+    lenient = _reading(html, url, strict=False)
+    return lenient if _length(lenient) > 2 * _length(strict) else strict
 
-    for strict in (True, False) if html else ():
-        try:
-            found = bare_extraction(
-                html,
-                url=url if url.startswith("http") else None,
-                favor_precision=strict,
-                include_comments=False,
-                with_metadata=True,
-                date_extraction_params=dict(_DATE_SEARCH),
-            )
-        except RecursionError:
-            return None
-        if isinstance(found, Document) and found.text:
-            return found
-    return None
+
+def _length(found: "Document | None") -> int:
+    return len(found.text or "") if found else 0
+
+
+def _reading(html: str, url: str, strict: bool) -> "Document | None":
+    if not html:
+        return None
+    with warnings.catch_warnings(action="ignore"):  # it warns of optional packages for fetching, which it never does
+        from trafilatura import bare_extraction
+        from trafilatura.settings import Document
+
+    try:
+        found = bare_extraction(
+            html,
+            url=url if url.startswith("http") else None,
+            favor_precision=strict,
+            include_comments=False,
+            with_metadata=True,
+            date_extraction_params=dict(_DATE_SEARCH),
+        )
+    except RecursionError:
+        return None
+    return found if isinstance(found, Document) and found.text else None

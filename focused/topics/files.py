@@ -45,7 +45,7 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
 
 def _parse(text: str, where: str) -> dict[str, Any]:
     try:
-        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
     except tomllib.TOMLDecodeError as error:
         hint = "; TOML needs plain quotes and commas" if re.search("[“”‘’，]", text) else ""
         raise FocusedError(f"{where}: {error}{hint}") from None
@@ -80,6 +80,6 @@ def read_dictionary(topic: Topic) -> list[str]:
     """One word a line. jieba's frequency and tag may follow it, and are not needed."""
     if topic.dictionary is None:
         return []
-    lines = map(str.strip, read_text(Path(topic.dictionary).expanduser()).splitlines())
+    lines = (" ".join(line.split()) for line in read_text(Path(topic.dictionary).expanduser()).splitlines())
     words = (re.sub(r"[\s,;]+\d+([\s,;]+[a-zA-Z]+)?$|(?<=[^\x00-\x7f])[\s,;]+[a-z]{1,4}$", "", line) for line in lines)
     return sorted({word.strip('",;') for word in words if not word.startswith("#")} - {""})

@@ -1,5 +1,6 @@
 """A linear model over hashed words, and the file that holds it."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -102,5 +103,6 @@ class Model:
 
 def class_path(name: str) -> str:
     """Science > Biology is science/biology."""
-    parts = (" ".join(part.split()) for part in name.casefold().replace(">", "/").split("/"))
+    typed = unicodedata.normalize("NFKC", name).casefold().replace(">", "/")
+    parts = (" ".join(part.split()).rstrip(".。") for part in typed.split("/"))
     return "/".join(filter(None, parts))

@@ -77,14 +77,14 @@ def read_table(path: Path, roles: Mapping[str, Sequence[str]]) -> Table:
 
 def plain(text: str) -> str:
     """A heading or a label without what varies as people type it."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").strip(" '*:?").split())
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("_", " ").strip(" '*:?.。").split())
 
 
 def _lines(text: str, separator: str) -> Iterator[Line]:
     reader, number = csv.reader(StringIO(text, newline=None), delimiter=separator, skipinitialspace=True), 1
     for row in reader:
         cells = [cell.strip().strip("\ufeff\u200b") for cell in row]
-        if any(cell.strip(",;") for cell in cells) and not (cells[0].startswith("#") and not any(cells[1:])):
+        if any(cell.strip(",;") for cell in cells) and not (cells[0].startswith(("#", "```")) and not any(cells[1:])):
             yield Line(number, cells)
         number = reader.line_num + 1
 

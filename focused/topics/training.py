@@ -18,7 +18,7 @@ from focused.topics.model import Model
 MAX_CLASSES = 200
 _FOLDS, _MAX_WORDS = 5, 50_000
 # Rows of length one need large weights before any class of many reaches a probability of a half.
-_INVERSE_PENALTY = 1000.0
+_INVERSE_PENALTY = 100.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ def test_arguments_make_a_topic_named_after_its_first_keyword():
 
 
 def test_a_dictionary_in_jiebas_format(tmp_path):
-    (tmp_path / "d.txt").write_text("黑脸琵鹭 3 n\n\n红嘴鸥 nz\nbird of prey\n", encoding="utf-8")
+    (tmp_path / "d.txt").write_text("黑脸琵鹭 3 n\n\n红嘴鸥 nz\nbird\xa0of prey\n", encoding="utf-8")
     assert read_dictionary(Topic(dictionary=str(tmp_path / "d.txt"))) == ["bird of prey", "红嘴鸥", "黑脸琵鹭"]
 
 

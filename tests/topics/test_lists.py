@@ -77,3 +77,8 @@ def test_seeds_may_name_a_list_anywhere(tmp_path, monkeypatch):
     assert make_plan({"keywords": "bird", "seeds": "b.test/a.txt"}).topics[0].seeds == [f"{B}a.txt"]
     with pytest.raises(FocusedError, match=r"cannot read seeds\.txt"):
         make_plan({"keywords": "bird", "seeds": "seeds.txt"})
+
+
+def test_a_list_from_a_chinese_spreadsheet(tmp_path):
+    text = f'网址,名称,是否相关\r\n"{A}",候鸟迁徙的路线,是\r\n{B},火车时刻表,否\r\n'
+    assert read_labels(saved(tmp_path, "l.csv", text, "gbk")) == {A: True, B: False}
