@@ -1,0 +1,136 @@
+"""A search from end to end: match in the index, rank with what the store says now, and cut snippets."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import NamedTuple, cast
+
+import numpy as np
+import tantivy
+
+from focused.search.index import Index, Progress
+from focused.search.matching import matching
+from focused.search.query import Query, parse_moment, parse_query, site_name
+from focused.search.ranking import Weights, authorities
+from focused.search.snippets import Span, highlights, snippet
+from focused.search.tokens import pieces
+from focused.store import Database, Store
+from focused.store.pages import StoredPage
+from focused.store.standing import Standing, StandingQueries
+
+# Only the best matches are blended. The number is fixed, so that paging never repeats or skips a result.
+_BLENDED = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    """As the user typed them."""
+
+    topic: str | None = None
+    site: str | None = None
+    since: str | None = None
+    until: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    url: str
+    title: str
+    snippet: str
+    score: float
+    highlights: list[Span]  # in the snippet, counted in characters
+    title_highlights: list[Span]
+    topic_score: float
+    relevant: bool
+    fetched_at: str
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    hits: list[Hit]
+    keys: list[int]  # of the hits' pages
+    has_more: bool
+    has_every_word: bool  # False when no page had them all, and these have some
+
+
+class _Match(NamedTuple):
+    key: int
+    score: float
+    standing: Standing
+
+
+class Engine:
+    def __init__(self, store: Store, progress: Progress | None = None) -> None:
+        self.store = store
+        self.index = Index(store, progress)
+        self.weights = Weights()
+
+    def search(self, text: str, filters: Filters | None = None, limit: int = 10, offset: int = 0) -> Results:
+        query, filters = parse_query(text), filters or Filters()
+        if filters.site:
+            query.sites = [site_name(filters.site)]
+        since = parse_moment(filters.since) if filters.since else None
+        until = parse_moment(filters.until, end_of_day=True) if filters.until else None
+        is_browsing = not text.strip() and any((filters.topic, filters.since, filters.until))
+        if not (query.required or query.sites or is_browsing):
+            return Results([], [], False, True)
+        searcher, needed = self.index.searcher(), max(offset + limit + 1, _BLENDED)
+        with self.store.read() as db:
+            matches = _matches(db, searcher, matching(query, since, until), filters.topic, needed)
+            is_widened = not matches and len(query.required) > 1
+            if is_widened:
+                matches = _matches(db, searcher, matching(query, since, until, False), filters.topic, needed)
+            matches[:_BLENDED] = self._blended(db, query, matches[:_BLENDED])
+            shown = matches[offset : offset + limit]
+            pages = db.pages.get_many(match.key for match in shown)
+        hits = [_hit(match, pages[match.key], query) for match in shown]
+        return Results(hits, [match.key for match in shown], len(matches) > offset + limit, not (is_widened and hits))
+
+    def _blended(self, db: Database, query: Query, matches: list[_Match]) -> list[_Match]:
+        keys, authority = [match.key for match in matches], np.zeros(len(matches))
+        if self.weights.salsa and len(keys) > 1:
+            authority = authorities(keys, StandingQueries(db.connection).targets(keys))
+        wording = "".join(pieces(query.wording))
+        scores = self.weights.blend(
+            np.array([match.score for match in matches]),
+            np.array([match.standing.score for match in matches]),
+            authority,
+            np.array([bool(wording) and "".join(pieces(match.standing.title)) == wording for match in matches], float),
+        )
+        return [matches[at]._replace(score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
+
+
+def _top(searcher: tantivy.Searcher, query: tantivy.Query, limit: int) -> dict[int, float]:
+    hits = searcher.search(query, limit, count=False).hits
+    keys = cast(list[int], searcher.fast_field_values("key", [address for _, address in hits]))
+    return {key: score for key, (score, _) in zip(keys, hits, strict=True)}
+
+
+def _matches(
+    db: Database, searcher: tantivy.Searcher, query: tantivy.Query, topic: str | None, needed: int
+) -> list[_Match]:
+    """Best first. Verdicts change as the model learns, so they are not in the index: it is asked until enough pass."""
+    topics, limit = db.topics.names(topic), needed
+    while True:
+        found = _top(searcher, query, limit)
+        standings = StandingQueries(db.connection).of(found, topics)
+        passed = {key: each for key, each in standings.items() if each.relevant or topic is None}
+        kept = [_Match(key, found[key], passed[key]) for key in found if key in passed]
+        kept = [match for match in kept if match.standing.copy_of not in passed]
+        if len(kept) >= needed or len(found) < limit:
+            return kept
+        limit *= 4
+
+
+def _hit(match: _Match, stored: StoredPage, query: Query) -> Hit:
+    passage, spans = snippet(stored.page().text.removeprefix(f"{stored.title}\n"), query.wanted)
+    return Hit(
+        url=stored.url,
+        title=stored.title,
+        snippet=passage,
+        score=round(match.score, 4),
+        highlights=spans,
+        title_highlights=highlights(stored.title, query.wanted),
+        topic_score=round(match.standing.score, 4),
+        relevant=match.standing.relevant,
+        fetched_at=datetime.fromtimestamp(stored.fetched_at, UTC).isoformat(timespec="seconds"),
+    )

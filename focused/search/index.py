@@ -1,0 +1,115 @@
+"""The index. It catches up with the store's changes when it is searched, so a crawl never waits for it."""
+
+import json
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock
+
+import tantivy
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from focused.records.errors import FocusedError
+from focused.search.query import site_names
+from focused.search.tokens import ANALYZER, spaced
+from focused.store import Store
+from focused.store.pages import StoredPage
+
+# Raise it when the fields or the tokens change: indexes are then built again.
+VERSION = 1
+_BATCH = 200
+_PAGES_A_COMMIT = 50_000
+_WRITER_MEMORY = 200_000_000
+
+SCHEMA = (
+    tantivy.SchemaBuilder()
+    .add_integer_field("key", indexed=True, fast=True)
+    .add_text_field("title", tokenizer_name="words")
+    .add_text_field("text", tokenizer_name="words")
+    .add_text_field("site", tokenizer_name="raw", index_option="basic")
+    .add_float_field("fetched_at", fast=True)
+    .build()
+)
+
+Progress = Callable[[int], None]  # is told how many changes are left
+
+
+class Index:
+    """Safe for several threads, and beside other processes."""
+
+    def __init__(self, store: Store, progress: Progress | None = None) -> None:
+        self.store = store
+        self.folder = store.folder / "search" if store.folder else user_cache_path("focused") / "search" / store.id
+        self._progress = progress
+        self._index: tantivy.Index | None = None
+        self._sequence = 0
+        self._lock = Lock()
+
+    def searcher(self, rebuild: bool = False) -> tantivy.Searcher:
+        """A view that has every change committed so far."""
+        with self._lock:
+            with self.store.read() as db:
+                last = db.changes.last_sequence()
+            if self._index is None or last != self._sequence or rebuild:
+                try:
+                    self.folder.parent.mkdir(parents=True, exist_ok=True)
+                    with FileLock(f"{self.folder}.lock"):
+                        self._index = self._up_to_date(rebuild)
+                except (OSError, ValueError) as error:
+                    raise FocusedError(f"cannot write the search index {self.folder}: {error}") from error
+            return self._index.searcher()
+
+    def _up_to_date(self, rebuild: bool) -> tantivy.Index:
+        with self.store.read() as db:
+            last = db.changes.last_sequence()
+        if not rebuild:
+            with suppress(OSError, ValueError, KeyError, TypeError):  # missing or damaged
+                state = json.loads((self.folder / "state.json").read_bytes())
+                if (state["version"], state["store"]) == (VERSION, self.store.id) and state["sequence"] <= last:
+                    return self._follow(tantivy.Index.open(str(self.folder)), state["sequence"], last)
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.folder.mkdir()
+        return self._follow(tantivy.Index(SCHEMA, str(self.folder)), 0, last)
+
+    def _follow(self, index: tantivy.Index, sequence: int, last: int) -> tantivy.Index:
+        index.config_reader("manual")
+        index.register_tokenizer("words", ANALYZER)
+        while sequence < last:
+            with index.writer(_WRITER_MEMORY, 1) as writer:
+                sequence = self._write(writer, sequence, last)
+            # After the commit: if we are killed between the two, the same changes are applied again.
+            state = {"version": VERSION, "store": self.store.id, "sequence": sequence}
+            (self.folder / "state.new").write_text(json.dumps(state))
+            (self.folder / "state.new").replace(self.folder / "state.json")
+        index.reload()
+        self._sequence = sequence
+        return index
+
+    def _write(self, writer: tantivy.IndexWriter, sequence: int, last: int) -> int:
+        """Apply the changes after `sequence`, and return how far that went."""
+        for _ in range(_PAGES_A_COMMIT // _BATCH):
+            if self._progress:
+                self._progress(last - sequence)
+            with self.store.read() as db:  # short, or a running crawl's log could not be emptied
+                changes = db.changes.after(sequence, _BATCH)
+                pages = db.pages.get_many({change.key for change in changes})
+            for key in dict.fromkeys(change.key for change in changes):
+                writer.delete_documents_by_term("key", key)
+                if key in pages and not pages[key].gone:
+                    writer.add_document(_document(pages[key]))
+            sequence = changes[-1].sequence if changes else last
+            if sequence >= last:
+                break
+        return sequence
+
+
+def _document(stored: StoredPage) -> tantivy.Document:
+    page, document = stored.page(), tantivy.Document()
+    document.add_integer("key", stored.key)
+    document.add_text("title", spaced(page.title))
+    document.add_text("text", spaced(page.text))
+    document.add_float("fetched_at", stored.fetched_at)
+    for name in site_names(stored.url):
+        document.add_text("site", name)
+    return document

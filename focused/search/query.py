@@ -1,0 +1,103 @@
+"""A query as people type it. Whatever is no operator is a word, so there are no syntax errors."""
+
+import re
+import time
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from urllib.parse import urlsplit
+
+from focused.crawl.options import parse_duration
+from focused.language.chinese import cutter
+from focused.language.folding import HAS_HAN, fold
+from focused.language.stop_words import STOP_WORDS
+from focused.records.errors import FocusedError
+from focused.search.tokens import pieces
+from focused.topics.fields import domain
+
+MAX_LENGTH = 1000
+_QUOTES = '"“”„＂「」『』'
+_PART = re.compile(
+    rf"(?P<minus>(?<!\S)[-－])?(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]?"
+    rf"|(?i:site)[:：]\s*(?P<site>\S+)|(?P<plain>[^\s{_QUOTES}]+))"
+)
+_DAY = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
+
+
+@dataclass(slots=True)
+class Query:
+    """Each string is a word or a phrase."""
+
+    required: list[list[str]] = field(default_factory=list)  # of each list, a page must have one
+    quoted: list[str] = field(default_factory=list)  # those that stay required when no page has every word
+    optional: list[str] = field(default_factory=list)  # stop words, which only rank
+    excluded: list[str] = field(default_factory=list)
+    sites: list[str] = field(default_factory=list)
+    excluded_sites: list[str] = field(default_factory=list)
+    wording: str = ""  # the words that are looked for, in their order
+
+    @property
+    def wanted(self) -> list[str]:
+        return [phrase for choices in self.required for phrase in choices]
+
+
+def parse_query(text: str) -> Query:
+    if len(text) > MAX_LENGTH:
+        raise FocusedError(f"the query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
+    query, is_choice = Query(), False
+    for part in _PART.finditer(text.encode(errors="replace").decode()):
+        phrase = part["phrase"] or part["plain"] or ""
+        if part["site"]:
+            (query.excluded_sites if part["minus"] else query.sites).append(site_name(part["site"]))
+        elif part[0] in ("OR", "|") and query.required:
+            is_choice = True
+        elif part["minus"] and pieces(phrase):
+            query.excluded.append(phrase)
+        elif pieces(phrase):
+            words = [phrase] if part["phrase"] else _words(phrase)
+            if is_choice:
+                query.required[-1].append(words.pop(0))
+            query.required += [[word] for word in words]
+            query.quoted += [phrase] if part["phrase"] else []
+            query.wording, is_choice = f"{query.wording}\n{phrase}".strip(), False
+    stop_words = [each for each in query.required if len(each) == 1 and each[0] in STOP_WORDS - set(query.quoted)]
+    if len(stop_words) < len(query.required):
+        query.required = [each for each in query.required if each not in stop_words]
+        query.optional = [each[0] for each in stop_words]
+    return query
+
+
+def _words(typed: str) -> list[str]:
+    """Chinese is cut into words. std::vector and e-mail stay phrases."""
+    if not HAS_HAN.search(typed):
+        return [word for word in re.split("[,;]", fold(typed)) if pieces(word)] or [typed]
+    words: list[str] = []
+    for piece in pieces(typed):
+        words += cutter(frozenset())(piece) if len(piece) > 2 and HAS_HAN.match(piece) else [piece]
+    return words
+
+
+def site_name(typed: str) -> str:
+    try:
+        return domain(typed.strip()).rstrip(".")
+    except ValueError:
+        return typed  # no page is on it
+
+
+def site_names(url: str) -> list[str]:
+    """Every name that `site:` finds the URL by."""
+    parts = urlsplit(url)
+    labels = (parts.hostname or "").rstrip(".").split(".")
+    return sorted({parts.netloc, *(".".join(labels[start:]) for start in range(len(labels)))})
+
+
+def parse_moment(typed: str, end_of_day: bool = False) -> float:
+    """A day or a time, local unless it names a zone, or a length of time before now."""
+    text = fold(typed).strip()
+    try:
+        if day := _DAY.fullmatch(text):
+            return (datetime(int(day[1]), int(day[2]), int(day[3])) + timedelta(days=end_of_day)).timestamp()
+        if text.endswith(tuple("smhd")):
+            return time.time() - float(parse_duration(text))
+        return datetime.fromisoformat(text.upper()).timestamp()
+    except (ValueError, OverflowError):
+        raise FocusedError(f"{typed[:60]!r} is not a date, such as 2026-01-31, or an age, such as 7d") from None
