@@ -32,8 +32,10 @@ def run_demo(folder: Path) -> None:
             console.print(f"{name:<14} {bar} {found} of {on_topic} bird articles", style="green" if not flags else "")
     program, store = shlex.quote(_program()), shlex.quote(str(folder / "focused"))
     console.print("\nLook at what it found:", style="bold")
-    console.print(f"  {program} status --store {store}")
+    console.print(f"  {program} search --store {store} plumage")
     console.print(f"  {program} export --store {store} --output birds.csv")
+    console.print("\nOpen the crawl in the dashboard, at http://127.0.0.1:8000/ once this runs:", style="bold")
+    console.print(f"  {program} serve --store {store}")
 
 
 def _crawl(web: DemoWeb, store: Path, flags: list[str]) -> int:

@@ -1,0 +1,1 @@
+"""`focused serve`: pages for people, and the same as a JSON API."""

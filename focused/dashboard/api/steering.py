@@ -1,0 +1,58 @@
+"""Labels, new seeds and blocked hosts."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from focused.crawl.steering import Verb
+from focused.dashboard.api.shared import Input, Limit, OneCrawl, OneTopic, PageRow, WebUrl, WebUrls, page_rows
+from focused.records.urls import fingerprint
+from focused.store.overview import OverviewQueries
+from focused.store.topics import Command
+from focused.topics.fields import Domains
+
+router = APIRouter(prefix="/crawls/{crawl}", tags=["Steer"])
+
+
+class Label(Input):
+    url: WebUrl
+    relevant: bool
+
+
+class Seeds(Input):
+    urls: WebUrls = Field(min_length=1)
+
+
+class Blocks(Input):
+    domains: Domains = Field(min_length=1)
+
+
+class Receipt(BaseModel):
+    applied: bool = Field(description="False while it waits for the running crawl to take it up.")
+
+
+@router.get("/review")
+def get_review(crawl: OneCrawl, topic: OneTopic, limit: Limit = 10) -> list[PageRow]:
+    """The pages without a label that the classifier is least certain of."""
+    with crawl.store.read() as db:
+        overview = OverviewQueries(db.connection)
+        answered = set(map(fingerprint, overview.command_values(topic.name, [Verb.YES, Verb.NO], pending_only=True)))
+        keys = overview.least_certain(topic.name, topic.threshold, limit + len(answered))
+        return page_rows(db, topic, [key for key in keys if key not in answered][:limit])
+
+
+@router.post("/labels")
+def add_label(crawl: OneCrawl, topic: OneTopic, label: Label) -> Receipt:
+    """Say whether a page is on the topic. A later label replaces an earlier one."""
+    return Receipt(applied=crawl.send([Command(topic.name, Verb.YES if label.relevant else Verb.NO, label.url)]))
+
+
+@router.post("/seeds")
+def add_seeds(crawl: OneCrawl, topic: OneTopic, seeds: Seeds) -> Receipt:
+    """These go before every link."""
+    return Receipt(applied=crawl.send([Command(topic.name, Verb.SEED, url) for url in seeds.urls]))
+
+
+@router.post("/blocks")
+def add_blocks(crawl: OneCrawl, topic: OneTopic, blocks: Blocks) -> Receipt:
+    """Fetch no more from these domains or their subdomains."""
+    return Receipt(applied=crawl.send([Command(topic.name, Verb.BLOCK, domain) for domain in blocks.domains]))

@@ -1,0 +1,69 @@
+"""The web application: the API, the pages and their static files, behind the guard."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.resources import files
+from pathlib import PurePath
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from focused import __version__
+from focused.dashboard import pages
+from focused.dashboard.api import reading, running, steering, watching
+from focused.dashboard.api.shared import Problem
+from focused.dashboard.crawls import Conflict, Crawls, NotFound
+from focused.dashboard.guard import Guard
+from focused.dashboard.rendering import problem
+from focused.records.errors import FocusedError
+
+_MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+def make_app(crawls: Crawls, token: str | None = None) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        yield
+        crawls.close()
+
+    app = FastAPI(
+        title="focused",
+        version=__version__,
+        description="Start, watch, steer and read crawls. With a token, send `Authorization: Bearer TOKEN`.",
+        docs_url=None,  # FastAPI's documentation pages load their scripts from other hosts
+        redoc_url=None,
+        lifespan=lifespan,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.crawls = crawls
+    for module in (running, watching, steering, reading):
+        app.include_router(module.router, prefix="/api", responses={"4XX": {"model": Problem}})
+    app.include_router(pages.router, include_in_schema=False)
+    app.get("/static/{name}", include_in_schema=False)(_static)
+    for kind in (FocusedError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _explain)
+    app.middleware("http")(Guard(token))
+    return app
+
+
+def _static(name: str) -> Response:
+    for file in (files("focused.dashboard") / "static").iterdir():
+        if file.name == name:
+            media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
+            return Response(file.read_bytes(), media_type=media_type, headers={"cache-control": "max-age=300"})
+    raise NotFound("there is no such page")
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    """Every error is one line."""
+    if isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        name = next((part for part in first["loc"][1:] if isinstance(part, str)), "")
+        message = first["msg"].removeprefix("Value error, ")
+        return problem(request, 422, f"{name}: {message}" if name else message)
+    if isinstance(error, HTTPException):
+        return problem(
+            request, error.status_code, "there is no such page" if error.status_code == 404 else error.detail
+        )
+    return problem(request, {NotFound: 404, Conflict: 409}.get(type(error), 400), str(error))  # type: ignore[arg-type]

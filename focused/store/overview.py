@@ -1,0 +1,66 @@
+"""What a person who watches a crawl wants to know."""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from sqlalchemy import Integer, and_, case, func, literal_column, select, true
+
+from focused.store.changes import PageChange
+from focused.store.schema import commands, examples, pages, verdicts, versions
+from focused.store.sql import Queries
+
+_JUDGED = pages.join(verdicts, verdicts.c.key == pages.c.key)
+_RELEVANT = func.count(case((verdicts.c.relevant, 1)))
+_IS_ORIGINAL = and_(~pages.c.gone, pages.c.copy_of.is_(None))
+
+
+class HostYield(NamedTuple):
+    host: str
+    fetched: int
+    relevant: int
+
+
+class OverviewQueries(Queries):
+    def harvest(self, topic: str, points: int) -> list[tuple[int, int]]:
+        """Pages fetched, with the relevant ones among them by today's verdicts, at about so many points."""
+        last = self.connection.scalar(select(func.max(pages.c.number))) or 0
+        stretch = literal_column(f"(pages.number - 1) / {last // points + 1}", Integer)
+        query = select(func.count(), _RELEVANT).select_from(_JUDGED).where(verdicts.c.topic == topic)
+        rows = self.connection.execute(query.group_by(stretch).order_by(stretch)).all()
+        return list(zip(accumulate(row[0] for row in rows), accumulate(row[1] for row in rows), strict=True))
+
+    def hosts(self, topic: str) -> list[HostYield]:
+        query = select(pages.c.host, func.count(), _RELEVANT).select_from(_JUDGED).where(verdicts.c.topic == topic)
+        return [HostYield(*row) for row in self.connection.execute(query.group_by(pages.c.host))]
+
+    def checked_since(self, moment: float) -> int:
+        query = select(func.count()).select_from(pages).where(pages.c.checked_at >= moment)
+        return self.connection.execute(query).scalar_one()
+
+    def best(self, topic: str, limit: int, offset: int = 0) -> list[int]:
+        """The keys of relevant pages, without copies."""
+        query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, verdicts.c.relevant)
+        query = query.where(_IS_ORIGINAL).order_by(verdicts.c.score.desc(), pages.c.key)
+        return list(self.connection.scalars(query.limit(limit).offset(offset)))
+
+    def least_certain(self, topic: str, threshold: float, limit: int) -> list[int]:
+        """The keys of the pages nearest the threshold that the user has not judged."""
+        judged = select(examples.c.key).where(examples.c.topic == topic, examples.c.key.is_not(None))
+        query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, _IS_ORIGINAL)
+        query = query.where(pages.c.key.not_in(judged)).order_by(func.abs(verdicts.c.score - threshold), pages.c.key)
+        return list(self.connection.scalars(query.limit(limit)))
+
+    def command_values(self, topic: str, verbs: list[str], pending_only: bool = False) -> list[str]:
+        query = select(commands.c.value).where(commands.c.verb.in_(verbs))
+        query = query.where(commands.c.topic.is_(None) | (commands.c.topic == topic))
+        query = query.where(~commands.c.applied if pending_only else true()).order_by(commands.c.id)
+        return list(dict.fromkeys(self.connection.scalars(query)))
+
+    def latest_changes(self, kind: str | None, before: int | None, limit: int) -> list[PageChange]:
+        """Newest first. `before` is a sequence number."""
+        columns = (versions.c.sequence, versions.c.key, versions.c.change, versions.c.fetched_at)
+        query = select(*columns, pages.c.url, pages.c.title).join_from(versions, pages, versions.c.key == pages.c.key)
+        query = query.where(true() if kind is None else versions.c.change == kind)
+        query = query.where(true() if before is None else versions.c.sequence < before)
+        rows = self.connection.execute(query.order_by(versions.c.sequence.desc()).limit(limit))
+        return [PageChange(*row) for row in rows]

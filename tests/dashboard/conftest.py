@@ -1,0 +1,93 @@
+import json
+import re
+import signal
+from urllib.error import HTTPError
+from urllib.parse import quote
+from urllib.request import ProxyHandler, Request, build_opener
+
+import pytest
+
+from focused.store import Store
+from tests.harness import BIRDS, TRAINS, Offline, html, wait_until
+
+HOSTILE = '<img src=x onerror="window.hacked=1"></title><script>window.hacked=1</script>{{7*7}}\''
+
+
+class Dashboard:
+    """`focused serve` on a free port."""
+
+    def __init__(self, command):
+        self.command = command
+        wait_until(lambda: "Ctrl-C" in command._read("err") or not command.process.is_alive())
+        self.printed = re.search(r"http://\S+", command._read("out"))[0]
+        self.origin = self.printed.partition("/?")[0].rstrip("/")
+
+    def ask(self, path, body=None, **headers):
+        """The response, whatever its status."""
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = {"content-type": "application/json"} | {k.replace("_", "-"): v for k, v in headers.items()}
+        try:
+            return build_opener(ProxyHandler({})).open(Request(self.origin + quote(path, "/?=&%"), data, headers))
+        except HTTPError as error:
+            return error
+
+    def api(self, path, body=None, status=200):
+        response = self.ask(f"/api/crawls{path}", body)
+        answer = json.load(response)
+        assert response.status == status, answer
+        return answer
+
+    def close(self):
+        if self.command.process.is_alive():
+            self.command.signal(signal.SIGINT)
+        return self.command.wait()
+
+
+@pytest.fixture
+def dashboard(start):
+    """dashboard(*flags) serves the test's crawls/ folder."""
+    started = []
+
+    def serve(*flags):
+        started.append(Dashboard(start("focused", "serve", "--port", 0, *flags)))
+        return started[-1]
+
+    yield serve
+    for each in started:
+        assert "Traceback" not in each.close().err
+
+
+@pytest.fixture
+def hostile():
+    return HOSTILE
+
+
+@pytest.fixture
+def birds(tmp_path):
+    """A stopped crawl, crawls/birds, with a link still queued. One page is as hostile as it can be."""
+    text = HOSTILE.replace("<", "&lt;")
+    odd = "http://a.test/odd?q='onmouseover=window.hacked=1//%22%3E%3Cimg%20src=x%3E"
+    pages = {
+        "http://a.test/": html("Heron", BIRDS, (odd, text), "http://b.test/train", "http://a.test/missing"),
+        odd.replace("'", "%27"): html(text, f"{text} A bird has a nest and plumage.", ("http://a.test/egret", text)),
+        "http://a.test/egret": html("Egret", "An egret is a white bird. Its plumage and nest are well known."),
+        "http://b.test/train": html("Train", TRAINS, ("http://b.test/later", text)),
+    }
+    with Store.open(tmp_path / "crawls" / "birds", create=True) as store:
+        topic = {"name": "birds", "keywords": "bird,nest,plumage", "classifier": "vector-space"}
+        Offline(pages, store, now=1.7e9, seeds="http://a.test/", strategy="breadth-first", max_pages=4, **topic).run()
+    return tmp_path / "crawls" / "birds"
+
+
+@pytest.fixture
+def endless(serve):
+    """A site about birds that never runs out of links."""
+    web = serve()
+
+    def page(asked):
+        number = len(web.log)
+        words = " ".join(f"w{number}x{n}" for n in range(30))
+        return html(f"Bird {number}", f"{BIRDS} {words}", *((f"/{number:x}-{side}", "bird nest") for side in "ab"))
+
+    web.fallback = page
+    return web
