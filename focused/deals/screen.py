@@ -7,13 +7,16 @@ product, and minus the level for each shop, an offer is two difference constrain
 
 They can all be met exactly when their graph has no negative cycle. A currency is only a part of a shop's level.
 
+A path through a product is kept as one arc between two shops, and only the tightest for each pair, so that the graph is
+as small as the number of shops.
+
 Offers join the graph one by one, those nearest a robust fit first, while the potentials are kept feasible by SPFA. So a
 negative cycle always runs through the newcomer, which is the cycle's least believable offer, and that one is left out.
 """
 
-from collections import deque
-from collections.abc import Hashable, Sequence
-from math import log, log1p
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
+from math import inf, log, log1p
 from statistics import median, median_high
 from typing import NamedTuple
 
@@ -29,9 +32,11 @@ class Quote(NamedTuple):
 
 
 class _Arc(NamedTuple):
-    head: int
     weight: float
-    quote: int
+    quotes: tuple[int, int]  # of one product, at the tail's shop and at the head's
+
+
+_NO_ARC = _Arc(inf, (-1, -1))
 
 
 def screen(quotes: Sequence[Quote], tolerance: float = DEFAULT_TOLERANCE) -> dict[int, list[int]]:
@@ -40,52 +45,71 @@ def screen(quotes: Sequence[Quote], tolerance: float = DEFAULT_TOLERANCE) -> dic
     shops = [nodes.setdefault(("shop", quote.shop), len(nodes)) for quote in quotes]
     shop_count = len(nodes)
     products = [nodes.setdefault(("product", quote.product), len(nodes)) for quote in quotes]
-    logs, slack = [log(quote.price) for quote in quotes], log1p(tolerance)
-    potentials = _robust_fit(shops, products, logs, shop_count, len(nodes))
-    misfits = [abs(logs[at] - potentials[products[at]] + potentials[shops[at]]) for at in range(len(quotes))]
-    arcs: list[list[_Arc]] = [[] for _ in nodes]
+    logs, slack = [log(quote.price) for quote in quotes], 2 * log1p(tolerance)
+    fit = _robust_fit(shops, products, logs, shop_count, len(nodes))
+    misfits = [abs(logs[at] - fit[products[at]] + fit[shops[at]]) for at in range(len(quotes))]
+    graph = _Graph(fit[:shop_count])
+    believed: dict[int, list[int]] = defaultdict(list)
     cycles = {}
     for at in sorted(range(len(quotes)), key=misfits.__getitem__):
-        shop, product = shops[at], products[at]
-        up, down = _Arc(product, logs[at] + slack, at), _Arc(shop, slack - logs[at], at)
-        if cycle := _relax(arcs, potentials, shop, up) or _relax(arcs, potentials, product, down):
-            cycles[at] = cycle
+        pairs = (pair for other in believed[products[at]] for pair in ((at, other), (other, at)))
+        if cycle := graph.add((shops[a], shops[b], _Arc(logs[a] - logs[b] + slack, (a, b))) for a, b in pairs):
+            cycles[at] = list(dict.fromkeys([at, *cycle]))
         else:
-            arcs[shop].append(up)
-            arcs[product].append(down)
+            believed[products[at]].append(at)
     return cycles
 
 
-def _relax(arcs: list[list[_Arc]], potentials: list[float], tail: int, new: _Arc) -> list[int] | None:
-    """Lower the potentials until the new arc holds too. If that would lower its own tail, return the cycle instead."""
-    if potentials[tail] + new.weight >= potentials[new.head] - _ROUNDING:
+class _Graph:
+    """Always: potentials[head] <= potentials[tail] + weight."""
+
+    def __init__(self, potentials: list[float]) -> None:
+        self._potentials = potentials
+        self._arcs: list[dict[int, _Arc]] = [{} for _ in potentials]
+
+    def add(self, arcs: Iterable[tuple[int, int, _Arc]]) -> list[int] | None:
+        """Add them all, or else none and return the quotes of a negative cycle."""
+        replaced: list[tuple[int, int, _Arc]] = []
+        for tail, head, arc in arcs:
+            old = self._arcs[tail].get(head, _NO_ARC)
+            if arc.weight >= old.weight:
+                continue
+            if cycle := self._relax(tail, head, arc):
+                for start, end, before in reversed(replaced):
+                    self._arcs[start][end] = before
+                return cycle
+            replaced.append((tail, head, old))
+            self._arcs[tail][head] = arc
         return None
-    lowered = {new.head: potentials[tail] + new.weight}
-    came_by = {new.head: (tail, new.quote)}
-    queue, queued = deque([new.head]), {new.head}
-    while queue:
-        queued.remove(node := queue.popleft())
-        reach = lowered[node]
-        for head, weight, quote in arcs[node]:
-            if reach + weight < lowered.get(head, potentials[head]) - _ROUNDING:
-                lowered[head], came_by[head] = reach + weight, (node, quote)
-                if head == tail:
-                    return _trace(came_by, tail)
-                if head not in queued:
-                    queue.append(head)
-                    queued.add(head)
-    for node, value in lowered.items():
-        potentials[node] = value
-    return None
+
+    def _relax(self, tail: int, head: int, new: _Arc) -> list[int] | None:
+        """Lower potentials until the new arc holds too. If that would lower its own tail, there is a cycle."""
+        potentials = self._potentials
+        if potentials[tail] + new.weight >= potentials[head] - _ROUNDING:
+            return None
+        lowered, came_by = {head: potentials[tail] + new.weight}, {head: (tail, new)}
+        queue, queued = deque([head]), {head}
+        while queue and tail not in lowered:
+            queued.remove(node := queue.popleft())
+            for target, arc in self._arcs[node].items():
+                if (reach := lowered[node] + arc.weight) < lowered.get(target, potentials[target]) - _ROUNDING:
+                    lowered[target], came_by[target] = reach, (node, arc)
+                    if target not in queued:
+                        queue.append(target)
+                        queued.add(target)
+        if tail in lowered:
+            return _trace(came_by, tail)
+        for node, value in lowered.items():
+            potentials[node] = value
+        return None
 
 
-def _trace(came_by: dict[int, tuple[int, int]], tail: int) -> list[int]:
-    node, quote = came_by[tail]
-    quotes = [quote]
-    while node != tail:
-        node, quote = came_by[node]
-        quotes.append(quote)
-    return quotes[::-1]
+def _trace(came_by: dict[int, tuple[int, _Arc]], tail: int) -> list[int]:
+    node, quotes = tail, list[int]()
+    while node != tail or not quotes:
+        node, arc = came_by[node]
+        quotes[:0] = arc.quotes
+    return quotes
 
 
 def _robust_fit(shops: list[int], products: list[int], logs: list[float], shop_count: int, count: int) -> list[float]:
