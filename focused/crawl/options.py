@@ -55,6 +55,12 @@ class Options(BaseModel):
     lease: Duration = Field(
         20.0, ge=1, description="On PostgreSQL: seconds after which a silent worker loses its hosts."
     )
+    processes: int | None = Field(
+        None,
+        ge=0,
+        le=64,
+        description="Extra processes that analyse pages. By default one for each spare core, up to 4.",
+    )
     retry_failed: bool = Field(False, description="Try again the URLs that failed in earlier runs.")
     watch: bool = Field(False, description="With a refresh: keep running, and revisit each page when it is due.")
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(

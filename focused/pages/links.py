@@ -1,15 +1,19 @@
 """A page's links, each with its anchor, its surroundings and its place."""
 
+from functools import lru_cache
+
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.pages.limits import MAX_LINKS, Unreadable
 from focused.records.page import Link
-from focused.records.urls import fingerprint, resolve
+from focused.records.urls import SCHEMES, fingerprint, origin_of, resolve
 
 _CONTEXT_CHARACTERS = 80
 _ANCHOR_CHARACTERS = 200
 _PATH_ELEMENTS = 4
 _MARK = "\0"  # HTML has no way to put this in a text node
+_FROM_ROOT = ("/", "http://", "https://")
+_resolve = lru_cache(maxsize=1 << 15)(resolve)
 
 
 def find_links(tree: LexborHTMLParser, url: str, base: str, encoding: str, nofollow: bool) -> list[Link]:
@@ -18,31 +22,39 @@ def find_links(tree: LexborHTMLParser, url: str, base: str, encoding: str, nofol
     found = _link_nodes(tree, url, base, encoding)
     if not found or tree.root is None:
         return []
-    paths: dict[int, tuple[str, ...]] = {}
+    paths: dict[int, str] = {}
     for node, _, _, _ in found:
         node.insert_before(_MARK)
-    opening, *pieces = " ".join(tree.root.text(separator=" ").split()).split(_MARK)
+    opening, *pieces = tree.root.text(separator=" ", strip=True).split(_MARK)
     length = len(opening) + sum(map(len, pieces)) or 1
-    links, offset, before = [], len(opening), opening[-_CONTEXT_CHARACTERS:].strip()
+    links, offset, before = [], len(opening), _ends(opening)[-_CONTEXT_CHARACTERS:]
     for (node, target, key, anchor), piece in zip(found, pieces, strict=True):
-        gap = piece.lstrip().removeprefix(anchor).strip()
-        after, rest = _split_near(gap, _CONTEXT_CHARACTERS)
-        path = " ".join(_path(node.parent, paths))
-        place, is_barred = round(offset / length, 3), nofollow or "nofollow" in (node.attrs.get("rel") or "").lower()
-        links.append(Link(target, key, anchor[:_ANCHOR_CHARACTERS], before, after, place, path, is_barred))
-        offset, before = offset + len(piece), _split_near(rest, len(rest) - _CONTEXT_CHARACTERS)[1]
+        after, rest = _ends(piece).removeprefix(anchor).lstrip(), ""
+        if len(after) > _CONTEXT_CHARACTERS:
+            after, rest = _split_near(after, _CONTEXT_CHARACTERS)
+            rest = _split_near(rest, len(rest) - _CONTEXT_CHARACTERS)[1]
+        is_barred = nofollow or "nofollow" in (node.attrs.get("rel") or "").lower()
+        path = _path(node.parent, paths)
+        links.append(
+            Link(
+                target, key, anchor[:_ANCHOR_CHARACTERS], before, after, offset * 1000 // length / 1000, path, is_barred
+            )
+        )
+        offset, before = offset + len(piece), rest
     return links
 
 
 def _link_nodes(tree: LexborHTMLParser, url: str, base: str, encoding: str) -> list[tuple[LexborNode, str, int, str]]:
-    own_key = fingerprint(url)
+    own_key, root = fingerprint(url), origin_of(base) if base.startswith(SCHEMES) else base
     found: dict[int, tuple[LexborNode, str, int, str]] = {}
     nodes = tree.css("a[href], area[href], frame[src], iframe[src]")
     if len(nodes) > MAX_LINKS:
         raise Unreadable("too many links")
     for node in nodes:
         attributes = node.attributes
-        target = resolve(attributes.get("href") or attributes.get("src") or "", base, encoding)
+        reference = attributes.get("href") or attributes.get("src") or ""
+        # Menus repeat from page to page, and a reference from the root means the same on all of them.
+        target = _resolve(reference, root if reference.startswith(_FROM_ROOT) else base, encoding)
         if target is None or (key := fingerprint(target)) == own_key or (key in found and found[key][3]):
             continue
         found.pop(key, None)  # a picture's link gives way to the worded one after it
@@ -58,6 +70,13 @@ def _anchor(node: LexborNode) -> str:
     return " ".join(text.split())
 
 
+def _ends(text: str) -> str:
+    """Only the start and the end of the text between two links are wanted, however long it is."""
+    if len(text) > 6 * _CONTEXT_CHARACTERS:
+        text = f"{text[: 4 * _CONTEXT_CHARACTERS]} {text[-2 * _CONTEXT_CHARACTERS :]}"
+    return " ".join(text.split())
+
+
 def _split_near(text: str, place: int) -> tuple[str, str]:
     """Split at a space close to the place, if there is one, so that no word is cut in two."""
     if place <= 0:
@@ -66,13 +85,16 @@ def _split_near(text: str, place: int) -> tuple[str, str]:
     return (text[:place], text[place:]) if space < 0 else (text[:space], text[space + 1 :])
 
 
-def _path(node: LexborNode | None, known: dict[int, tuple[str, ...]], levels: int = _PATH_ELEMENTS) -> tuple[str, ...]:
-    if node is None or not levels or node.tag in ("html", "-document"):
-        return ()
-    # Ancestors are shared by many links. The level is part of the key: the same node ends shorter paths too.
-    key = node.mem_id * _PATH_ELEMENTS + levels
-    if key not in known:
-        classes = (node.attrs.get("class") or "").split(maxsplit=1)
-        step = f"{node.tag}.{classes[0][:40]}" if classes else str(node.tag)
-        known[key] = (*_path(node.parent, known, levels - 1), step)
-    return known[key]
+def _path(node: LexborNode | None, known: dict[int, str]) -> str:
+    """Ancestors are shared by many links, so each is worked out once."""
+    climbed = []
+    while node is not None and node.mem_id not in known and node.tag != "html":
+        climbed.append(node)
+        node = node.parent
+    path = known.get(node.mem_id, "") if node is not None else ""
+    for ancestor in reversed(climbed):
+        classes = ancestor.attributes.get("class", "")
+        step = f"{ancestor.tag}.{classes.split()[0][:40]}" if classes and classes.strip() else ancestor.tag
+        above = path.partition(" ")[2] if path.count(" ") >= _PATH_ELEMENTS - 1 else path
+        known[ancestor.mem_id] = path = f"{above} {step}".lstrip()
+    return path

@@ -41,7 +41,7 @@ class AnalysisMiddleware(SessionPart):
                 raise IgnoreRequest("a listing is for the frontier")
             if entry.kind == Kind.SITEMAP:
                 raise Unreadable("not a sitemap or feed")
-            outcome.analysis = await self.session.analyse(download)
+            outcome.analysis = await self.session.analysers.analyse(download)
         except Redirect as redirect:
             outcome.result = Result.REDIRECTED
             outcome.redirect = Entry.of(redirect.url, spider=entry.spider, request=entry.request)

@@ -14,10 +14,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from focused.crawl.crawl import Crawl
+from focused.pages.pool import AnalyserPool
 from focused.records.entry import Entry
 from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
-from focused.records.page import Analysis, Download
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -36,6 +36,7 @@ class Session:
         self.error: FocusedError | None = None
         self.stopped_because: str | None = None
         self.starting_until = crawl.clock() + _START_WAIT
+        self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
         self._thread = ThreadPoolExecutor(1, "focused-crawl")
         self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
         self._starts: list[Entry] = []
@@ -73,9 +74,6 @@ class Session:
         self._work()
         return done
 
-    async def analyse(self, download: Download) -> Analysis:
-        return self.crawl.analyser.analyse(download)
-
     def in_thread(self, call: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._thread, self._patiently, call, *arguments)
 
@@ -107,6 +105,7 @@ class Session:
         with self.stopping_on_error():
             await self.in_thread(self.crawl.close, str(self.error or self.stopped_because))
         self._thread.shutdown()
+        self.analysers.close()
 
     def _no_start(self) -> FocusedError:
         if failure := self.crawl.tally.first_failure:

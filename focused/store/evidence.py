@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from sqlalchemy import bindparam, delete, func, select, text, true, update
+from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
 
 from focused.records.entry import PINNED, Entry, Kind
 from focused.records.evidence import EvidenceRow
@@ -23,8 +23,9 @@ _SET_WAITING = (
 _BEST_OF_HOST = (
     select(evidence.c.score, queue)
     .join_from(evidence, queue, evidence.c.key == queue.c.key)
-    .where(_OF_TOPIC, evidence.c.host == bindparam("host_name"), WAITING)
+    .where(_OF_TOPIC, evidence.c.host == bindparam("host_name"), WAITING, handled_by(bindparam("spider_name")))
     .order_by(evidence.c.score.desc())
+    .limit(bindparam("limit", type_=Integer))
 )
 _BATCH = 5000
 
@@ -55,8 +56,8 @@ class EvidenceQueries(Queries):
         return {row[0]: row[1] for row in rows if row[1] is not None and (only is None or row[0] in only)}
 
     def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[float, Entry]]:
-        query = _BEST_OF_HOST.where(handled_by(spider)).limit(limit)
-        rows = self.connection.execute(query, {"topic_name": topic, "host_name": host}).all()
+        values = {"topic_name": topic, "host_name": host, "spider_name": spider, "limit": limit}
+        rows = self.connection.execute(_BEST_OF_HOST, values).all()
         return [(row[0], Entry(*row[1:])) for row in rows]
 
     def count_waiting(self, topic: str) -> int:

@@ -1,13 +1,15 @@
 """Pages, their versions and their links."""
 
 import json
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import zstandard
-from sqlalchemy import Row, Select, bindparam, func, insert, select, update
+from pydantic_core import to_json
+from sqlalchemy import Integer, Row, Select, bindparam, func, insert, select, update
 
 from focused.records.entry import Entry
 from focused.records.outcome import Change
@@ -17,10 +19,12 @@ from focused.store.schema import features, pages, verdicts, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
+_THREAD = threading.local()
 _SECRET_HEADERS = {"set-cookie", "set-cookie2"}
 _WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.page, versions.c.body).join_from(
     pages, versions, pages.c.sequence == versions.c.sequence
 )
+_BY_KEY = _WITH_VERSION.where(pages.c.key.in_(KEYS))
 _WITH_FEATURES = pages.join(features, pages.c.number == features.c.number)
 _COPIES = select(pages.c.key).where(pages.c.key.in_(KEYS), pages.c.copy_of.is_not(None))
 _ADD_VERSION = insert(versions).returning(versions.c.sequence)
@@ -31,8 +35,16 @@ _NAMESAKES = (
     .where(pages.c.title_key == bindparam("title_key"), pages.c.copy_of.is_(None), ~pages.c.gone, ~pages.c.noindex)
     .where(pages.c.length.between(bindparam("shortest"), bindparam("longest")))
     .order_by(func.abs(pages.c.length - bindparam("length")))
+    .limit(bindparam("limit", type_=Integer))
 )
 IS_LISTED = ~pages.c.gone & pages.c.copy_of.is_(None) & ~pages.c.noindex
+
+
+def _compress(data: bytes) -> bytes:
+    """Making a compressor costs as much as using it, and one must not be shared between threads."""
+    if not hasattr(_THREAD, "compressor"):
+        _THREAD.compressor = zstandard.ZstdCompressor(level=1)
+    return bytes(_THREAD.compressor.compress(data))
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +132,7 @@ class PageQueries(Queries):
     def namesakes(self, title_key: int, length: int, limit: int) -> list[int]:
         """Originals with this title and about this much text, the closest in length first."""
         values = {"title_key": title_key, "length": length, "shortest": length * 3 // 4, "longest": length * 4 // 3}
-        return list(self.connection.scalars(_NAMESAKES.limit(limit), values))
+        return list(self.connection.scalars(_NAMESAKES, values | {"limit": limit}))
 
     def numbers(self, keys: Iterable[int]) -> dict[int, int]:
         query = select(pages.c.key, pages.c.number).where(pages.c.key.in_(KEYS))
@@ -129,10 +141,9 @@ class PageQueries(Queries):
     def add_version(self, version: NewVersion, now: float) -> None:
         key, page, download = version.entry.key, version.analysis.page, version.download
         headers = {name: value for name, value in download.headers.items() if name not in _SECRET_HEADERS}
-        content = {field.name: getattr(page, field.name) for field in fields(page)}
         row = {"key": key, "change": version.change, "fetched_at": now, "status": download.status}
-        row |= {"headers": json.dumps(headers), "body": zstandard.compress(download.body, 1)}
-        row["page"] = zstandard.compress(json.dumps(content, ensure_ascii=False).encode(), 1)
+        row |= {"headers": json.dumps(headers), "body": _compress(download.body)}
+        row["page"] = _compress(to_json(page))
         latest = {"sequence": self.connection.scalar(_ADD_VERSION, row), "digest": version.digest}
         latest |= {"url": page.url, "title": page.title, "follow_links": version.follow_links}
         latest |= {"fetched_at": now, "checked_at": now, "gone": False, "noindex": page.noindex}
@@ -190,7 +201,7 @@ class PageQueries(Queries):
         return self.get_many([key]).get(key)
 
     def get_many(self, keys: Iterable[int]) -> dict[int, StoredPage]:
-        rows = self._with_keys(_WITH_VERSION.where(pages.c.key.in_(KEYS)), keys)
+        rows = self._with_keys(_BY_KEY, keys)
         return {row.key: StoredPage(*row) for row in rows}
 
     def batches(self) -> Iterator[list[StoredPage]]:

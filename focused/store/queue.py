@@ -15,7 +15,7 @@ _BY_KEY = select(queue).where(queue.c.key.in_(KEYS))
 NOT_QUEUED = queue.c.state != literal_column("'queued'")
 
 
-def handled_by(spider: str) -> ColumnElement[bool]:
+def handled_by(spider: str | ColumnElement[str]) -> ColumnElement[bool]:
     return or_(queue.c.spider.is_(None), queue.c.spider == spider)
 
 

@@ -1,0 +1,75 @@
+"""What the crawler costs, each figure as a ratio to a peer in the same run. CPU counts all of its processes."""
+
+import argparse
+import json
+import resource
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from testweb import FOCUSED, TESTWEB, focused, serve, some_seeds
+
+KEYWORDS = {"wiki": "history,war,empire", "zhref": "容器,迭代器,算法"}
+
+
+def cost(*command: object) -> tuple[float, float]:
+    """CPU and wall seconds."""
+    began, before = time.monotonic(), resource.getrusage(resource.RUSAGE_CHILDREN)
+    subprocess.run(list(map(str, command)), check=True, capture_output=True)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, time.monotonic() - began
+
+
+def crawl(server, web: str, pages: int, *flags: object) -> dict[str, float]:
+    server.log.clear()
+    with TemporaryDirectory() as store:
+        topic = ["--keywords", KEYWORDS[web], "--seeds", some_seeds(server)]
+        cpu, wall = cost(FOCUSED, "crawl", *topic, "--store", store, "--max-pages", pages, "--delay", 0, *flags)
+        disk = sum(file.stat().st_size for file in Path(store).rglob("*"))
+    return {"cpu_ms": 1000 * cpu / pages, "pages_a_second": pages / wall, "disk_kb": disk / 1000 / pages}
+
+
+def against_stock(server, web: str, pages: int) -> dict[str, float]:
+    server.log.clear()
+    stock = (
+        1000 * cost(sys.executable, TESTWEB / "stock_scrapy.py", some_seeds(server), pages)[0] / len(server.fetched())
+    )
+    ours = crawl(server, web, pages)
+    return ours | {"stock_cpu_ms": stock, "ratio": ours["cpu_ms"] / stock}
+
+
+def with_workers(server, web: str, pages: int) -> dict[str, float]:
+    alone, helped = (crawl(server, web, pages, *flags)["pages_a_second"] for flags in (["--processes", 0], []))
+    return {"one_process": alone, "with_workers": helped, "ratio": helped / alone}
+
+
+def start_up(server, web: str, _pages: int) -> dict[str, float]:
+    with TemporaryDirectory() as store:
+        focused("crawl", "--keywords", KEYWORDS[web], "--seeds", some_seeds(server), "--store", store, "--max-pages", 3)
+        peer = cost(sys.executable, "-c", "import scrapy, sklearn")[1]
+        return {
+            "help": cost(FOCUSED, "--help")[1] / peer,
+            "status": cost(FOCUSED, "status", "--store", store)[1] / peer,
+        }
+
+
+MEASURES = {"cpu": against_stock, "processes": with_workers, "start": start_up}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measure", choices=MEASURES)
+    parser.add_argument("web", choices=KEYWORDS, nargs="?", default="wiki")
+    parser.add_argument("--pages", type=int, default=2000)
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    server = serve(args.web)
+    runs = [MEASURES[args.measure](server, args.web, args.pages) for _ in range(args.runs)]
+    print(args.measure, args.web, json.dumps({name: round(median(run[name] for run in runs), 3) for name in runs[0]}))
+
+
+if __name__ == "__main__":
+    main()

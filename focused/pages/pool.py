@@ -1,0 +1,81 @@
+"""Analysing pages in other processes, once a crawl is busy enough to repay starting them."""
+
+import asyncio
+import gc
+import multiprocessing
+import os
+import signal
+import time
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import replace
+from threading import Thread
+
+from focused.pages.analyser import Analyser
+from focused.records.page import Analysis, Download
+
+_MOST_PROCESSES = 4  # beyond this, the one process that writes the store is the limit
+# Starting one costs about a second. A polite crawl of a few hosts never needs it.
+_SECONDS_BEFORE_STARTING, _BUSY_SHARE = 0.5, 0.1
+
+_analyser = Analyser()
+
+
+def default_processes() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores - 1, _MOST_PROCESSES)
+
+
+class AnalyserPool:
+    def __init__(self, analyser: Analyser, processes: int | None) -> None:
+        self._analyser = analyser
+        self._processes = default_processes() if processes is None else processes
+        self._pool: ProcessPoolExecutor | None = None
+        self._is_ready = False
+        self._spent, self._since = 0.0, time.monotonic()
+
+    async def analyse(self, download: Download) -> Analysis:
+        if self._pool and self._is_ready:
+            try:
+                return await asyncio.wrap_future(self._pool.submit(_analyse, download))
+            except BrokenProcessPool:  # one was killed, perhaps for memory: go on without them
+                self._is_ready = False
+        began = time.monotonic()
+        try:
+            return self._analyser.analyse(download)
+        finally:
+            self._note(time.monotonic() - began)
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(wait=False, cancel_futures=True)
+
+    def _note(self, seconds: float) -> None:
+        self._spent += seconds
+        if self._spent < _SECONDS_BEFORE_STARTING or self._pool or not self._processes:
+            return
+        if self._spent > _BUSY_SHARE * (time.monotonic() - self._since):
+            context = multiprocessing.get_context("spawn")
+            self._pool = ProcessPoolExecutor(self._processes, context, _begin, (replace(self._analyser),))
+            self._pool.submit(os.getpid).add_done_callback(lambda _: setattr(self, "_is_ready", True))
+        self._spent, self._since = 0.0, time.monotonic()
+
+
+def _begin(analyser: Analyser) -> None:
+    global _analyser
+    _analyser = analyser
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group, and the parent still needs us
+    Thread(target=_end_with_parent, daemon=True).start()
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+def _end_with_parent() -> None:
+    """An orphan would keep a Scrapyd job running for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _analyse(download: Download) -> Analysis:
+    return _analyser.analyse(download)
