@@ -42,6 +42,8 @@ def steer(address: str, commands: Iterable[Command]) -> bool:
         except FocusedError:
             return False
         with store.write() as db:
+            if store.is_shared and db.workers.drop_expired():  # those that are left are crawling
+                return False
             apply_commands(_resume(db))
     return True
 
