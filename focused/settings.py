@@ -61,5 +61,6 @@ DOWNLOAD_VERIFY_CERTIFICATES = True
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
+FEED_EXPORTERS = {"csv": "focused.scrapy_ext.exporters.SpreadsheetExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "WARNING"

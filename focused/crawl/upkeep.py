@@ -7,7 +7,7 @@ from math import inf
 from focused.crawl.options import Options
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, review
-from focused.crawl.steering import apply_blocks, apply_commands
+from focused.crawl.steering import apply_blocks, apply_commands, learn_labels
 from focused.crawl.step import Step
 from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
 
@@ -62,6 +62,8 @@ class Upkeep:
             for pursuit in self.active:
                 if pursuit.digest(step.db) != reviewed[pursuit.name]:
                     review(step, pursuit)
+                elif any(example.is_label for example in step.db.topics.examples(pursuit.name)):
+                    learn_labels(step, pursuit)
 
     def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
         quiet = replace(step, offers=[])

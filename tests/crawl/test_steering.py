@@ -49,8 +49,8 @@ def test_a_running_crawl_fetches_a_labelled_page_next(store, address):
     running = Offline(PAGES, store, **TOPIC)
     while not running.fetched:
         running.step()
-    if not steer(address, [Command(None, Verb.YES, f"{A}/later")]):
-        running.now += 5
+    assert not steer(address, [Command(None, Verb.YES, f"{A}/later")])
+    running.now += 5
     running.crawl.tend()
     assert running.run()[:2] == [f"{A}/", f"{A}/later"]
     assert "/later" in relevant(address)
@@ -64,3 +64,12 @@ def test_labels_from_a_file(store, address, focused, tmp_path):
     assert "/later" in relevant(address) and "/" not in relevant(address)
     focused("label", f"{A}/", "--store", address).refused("yes or no")
     focused("label", f"{A}/", "perhaps", "--store", address).refused("perhaps")
+
+
+def test_a_labelled_page_is_learned_from_once_it_is_fetched(store, address):
+    Offline(PAGES, store, max_pages=2, **TOPIC).run()
+    steer(address, [Command(None, Verb.YES, f"{A}/later")])
+    running = Offline(PAGES, store)
+    while not running.fetched:
+        running.step()
+    assert "/train" in relevant(address)
