@@ -9,7 +9,7 @@ from scrapy.http import Response
 
 from focused.crawl.retries import is_last_attempt
 from focused.frontier import robots
-from focused.records.entry import Kind
+from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
 from focused.scrapy_ext.failures import describe_failure
@@ -17,7 +17,7 @@ from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.http import KEEP_FIRST_BYTES
 from focused.scrapy_ext.session import SessionPart
 
-_REVISITED = (Kind.REVISIT, Kind.SITEMAP)
+_REVISITED = (Kind.REVISIT, *LISTINGS)
 _OVERLOADED = {429, 503}
 _MAY_PASS = {408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524}
 _LONGEST_RETRY_AFTER = 24 * 3600.0

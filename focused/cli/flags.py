@@ -16,6 +16,10 @@ F = TypeVar("F", bound=Callable[..., None])
 FIELDS = Options.model_fields | Topic.model_fields
 
 
+class _Flags(Options, Topic):
+    pass
+
+
 class _Places(BaseModel):
     seeds: Places
 
@@ -53,5 +57,5 @@ def as_arguments(flags: dict[str, Any]) -> dict[str, Any]:
         if name == "seeds":  # some may be files, which the plan reads
             given[name] = [each for part in value for each in validate(_Places, {name: part}).seeds]
         elif isinstance(value, list):
-            given[name] = [each for part in value for each in getattr(validate(Topic, {name: part}), name)]
+            given[name] = [each for part in value for each in getattr(validate(_Flags, {name: part}), name)]
     return given

@@ -19,7 +19,9 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
     has_new_items = bool(outcome.items or (stored and is_answer)) and db.items.replace(key, outcome.items, step.now)
     if stored is None:
         if row.state == State.DONE:
-            row.due_at = step.now + revisits.FIRST_INTERVAL
+            if outcome.listing:
+                row.kind = Kind.FEED if outcome.listing.is_feed else Kind.SITEMAP
+            row.due_at = step.now + (revisits.FEED_INTERVAL if row.kind == Kind.FEED else revisits.FIRST_INTERVAL)
         return _add_version(step, outcome, None) if outcome.analysis and is_answer else None
     if outcome.reason in _GONE or (outcome.redirect and outcome.redirect.key != key):
         _mark_gone(step, outcome, row, stored)

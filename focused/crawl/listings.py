@@ -24,12 +24,8 @@ def listings_to_read(step: Step, source: Source) -> list[OwnRequest]:
     return [OwnRequest(Entry.of(url, kind=Kind.SITEMAP), _SOON) for url in urls if url]
 
 
-def take_listing(step: Step, outcome: Outcome, listing: Listing, row: Entry) -> Source:
+def take_listing(step: Step, outcome: Outcome, listing: Listing) -> Source:
     """Its URLs are links from a page of unknown worth, with a feed's titles as their anchors."""
-    row.kind, row.due_at = (
-        Kind.SITEMAP,
-        step.now + (revisits.FEED_INTERVAL if listing.is_feed else revisits.FIRST_INTERVAL),
-    )
     links = {(key := fingerprint(each.url)): Link(each.url, key, each.title) for each in listing.urls}
     more = [OwnRequest(Entry.of(each.url, kind=Kind.SITEMAP)) for each in listing.urls if each.is_listing]
     _bring_forward(step, listing)

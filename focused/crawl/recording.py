@@ -49,7 +49,7 @@ def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -
     """Store what the fetch brought, and return what there is to follow from it."""
     source = keep(step, outcome, row, stored)
     if outcome.listing:
-        return take_listing(step, outcome, outcome.listing, row)
+        return take_listing(step, outcome, outcome.listing)
     if source:
         source.requests = [*source.requests, *listings_to_read(step, source)]
     elif outcome.requests:  # from an errback, a callback for JSON, or a page that has not changed

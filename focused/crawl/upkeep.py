@@ -9,7 +9,7 @@ from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, review
 from focused.crawl.steering import apply_blocks, apply_commands, learn_labels
 from focused.crawl.step import Step
-from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
+from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State
 
 _BATCH = 5000
 _WATCH_INTERVAL = 5.0
@@ -67,8 +67,12 @@ class Upkeep:
 
     def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
         quiet = replace(step, offers=[])
-        for done in self._batches(step, State.DONE, None if everything else step.now):
-            entries = [replace(entry, kind=_revisit_kind(entry), state=State.QUEUED, redirects=0) for entry in done]
+        # Pages that are gone have left the state DONE, and are the only others with a due time.
+        states, due_by = (State.DONE, State.FAILED, State.SKIPPED, State.REDIRECTED), inf if everything else step.now
+        for done in (batch for state in states for batch in self._batches(step, state, due_by)):
+            entries = [
+                replace(entry, kind=_revisit_kind(entry), state=State.QUEUED, redirects=0, attempts=0) for entry in done
+            ]
             step.db.queue.save(entries)
             quiet.pin(self.active[0], entries, REVISIT_SCORE)
             quiet.offers.clear()
@@ -78,7 +82,7 @@ class Upkeep:
     def _read_listings_again(self, step: Step, pursuit: Pursuit) -> None:
         """Sitemaps and feeds are not kept, so a review cannot recover their links."""
         for done in self._batches(step, State.DONE, None):
-            listings = [entry for entry in done if entry.kind == Kind.SITEMAP]
+            listings = [entry for entry in done if entry.kind in LISTINGS]
             fresh = [
                 replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in listings
             ]
@@ -92,5 +96,5 @@ class Upkeep:
             after = batch[-1].key
 
 
-def _revisit_kind(entry: Entry) -> Kind:
-    return Kind.SITEMAP if entry.kind == Kind.SITEMAP else Kind.REVISIT
+def _revisit_kind(entry: Entry) -> str:
+    return entry.kind if entry.kind in LISTINGS else Kind.REVISIT

@@ -17,8 +17,12 @@ class Kind(StrEnum):
     PAGE = "page"
     EXAMPLE = "example"
     SITEMAP = "sitemap"
+    FEED = "feed"
     REVISIT = "revisit"
     ROBOTS = "robots"  # made by the frontier, and never stored in the queue
+
+
+LISTINGS = (Kind.SITEMAP, Kind.FEED)
 
 
 class State(StrEnum):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from focused.records.entry import Entry, Kind
+from focused.records.entry import LISTINGS, Entry, Kind
 from focused.records.page import Analysis, Download, Listing, Verdict
 
 
@@ -63,7 +63,7 @@ class Outcome:
     def is_page(self) -> bool:
         """Whether it counts against the budget."""
         is_answer = self.result in (Result.FETCHED, Result.NOT_MODIFIED)
-        return is_answer and self.listing is None and self.entry.kind not in (Kind.ROBOTS, Kind.SITEMAP)
+        return is_answer and self.listing is None and self.entry.kind not in (Kind.ROBOTS, *LISTINGS)
 
     def is_new_and_relevant(self, topics: Iterable[str]) -> bool:
         return self.change is Change.NEW and self.is_listed and any(self.verdicts[name].relevant for name in topics)

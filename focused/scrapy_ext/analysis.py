@@ -6,7 +6,7 @@ from scrapy.http import Response
 
 from focused.pages.limits import Unreadable
 from focused.pages.parse import Redirect
-from focused.records.entry import Entry, Kind
+from focused.records.entry import LISTINGS, Entry, Kind
 from focused.records.outcome import Result
 from focused.records.page import Download
 from focused.scrapy_ext.fetch import Fetch
@@ -36,10 +36,10 @@ class AnalysisMiddleware(SessionPart):
         entry, outcome = fetch.entry, fetch.outcome
         is_plain = entry.request is None  # a spider's own callback may well want JSON or XML
         try:
-            if is_plain and (listing := read_listing(download, entry.kind == Kind.SITEMAP or not entry.depth)):
+            if is_plain and (listing := read_listing(download, entry.kind in LISTINGS or not entry.depth)):
                 outcome.listing = listing
                 raise IgnoreRequest("a listing is for the frontier")
-            if entry.kind == Kind.SITEMAP:
+            if entry.kind in LISTINGS:
                 raise Unreadable("not a sitemap or feed")
             outcome.analysis = await self.session.analysers.analyse(download)
         except Redirect as redirect:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
 
-from focused.records.entry import PINNED, Entry, Kind
+from focused.records.entry import LISTINGS, PINNED, Entry
 from focused.records.evidence import EvidenceRow
 from focused.store.queue import handled_by
 from focused.store.schema import evidence, hosts, queue, topics
@@ -76,7 +76,7 @@ class EvidenceQueries(Queries):
     def forget(self, topic: str) -> None:
         """Drop what links told the topic. Seeds, sitemaps and the requests of spiders keep their place."""
         values = {"topic_name": topic}
-        is_own = queue.c.spider.is_not(None) | (queue.c.kind == Kind.SITEMAP)
+        is_own = queue.c.spider.is_not(None) | queue.c.kind.in_(LISTINGS)
         stays = select(queue.c.key).where(queue.c.key == evidence.c.key, is_own).exists()
         self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bias < PINNED, ~stays), values)
         self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)

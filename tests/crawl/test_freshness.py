@@ -74,6 +74,14 @@ def test_a_refresh_follows_new_links_marks_gone_pages_and_leaves_the_queue_alone
         assert fingerprint(SITE + "old") not in db.verdicts.best(["bird"], relevant_only=False)
 
 
+def test_a_gone_page_may_come_back(store):
+    web = {SITE: html("Home", BIRDS)}
+    crawl(web, store)
+    refresh({}, store, 1)
+    assert refresh(web, store, 20) == [] and refresh(web, store, 32) == [SITE]
+    assert [change for change, _ in changes(store)] == ["new", "gone", "changed"]
+
+
 def test_watching_keeps_revisiting(store):
     web = {SITE: html("Home", BIRDS)}
     crawl(web, store)
