@@ -57,7 +57,11 @@ class OpenCrawl:
         if self.is_ours():
             return True
         with self.store.read() as db:
-            return db.runs.is_live(time.time())
+            run, is_live = db.runs.latest(), db.runs.is_live(time.time())
+        # A killed crawl looks alive for a while, but of our own we know better.
+        return is_live and not (
+            run and self.process and self.process.started_at <= run.seen_at <= self.process.ended_at
+        )
 
     def start(self, limits: Mapping[str, Any], topic: Topic | None = None) -> None:
         """Continue the store's topics, or add this one and crawl it."""

@@ -96,7 +96,7 @@ class Index:
                 pages = db.pages.get_many({change.key for change in changes})
             for key in dict.fromkeys(change.key for change in changes):
                 writer.delete_documents_by_term("key", key)
-                if key in pages and not pages[key].gone:
+                if key in pages and not (pages[key].gone or pages[key].noindex):
                     writer.add_document(_document(pages[key]))
             sequence = changes[-1].sequence if changes else last
             if sequence >= last:

@@ -28,10 +28,9 @@ def pieces(text: str) -> list[str]:
 
 def spaced(text: str) -> str:
     """The text as ANALYZER takes it."""
-    found = pieces(text)
-    if HAS_HAN.search(text):
-        found = [_with_pairs(piece) if HAS_HAN.match(piece) else piece for piece in found]
-    return " ".join(found)
+    return " ".join(
+        piece if piece.isascii() or not HAS_HAN.match(piece) else _with_pairs(piece) for piece in pieces(text)
+    )
 
 
 def tokens(text: str) -> list[str]:

@@ -3,15 +3,15 @@
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlalchemy import Integer, and_, case, func, literal_column, select, true
+from sqlalchemy import Integer, case, func, literal_column, select, true
 
 from focused.store.changes import PageChange
+from focused.store.pages import IS_LISTED
 from focused.store.schema import commands, examples, pages, verdicts, versions
 from focused.store.sql import Queries
 
 _JUDGED = pages.join(verdicts, verdicts.c.key == pages.c.key)
-_RELEVANT = func.count(case((verdicts.c.relevant, 1)))
-_IS_ORIGINAL = and_(~pages.c.gone, pages.c.copy_of.is_(None))
+_RELEVANT = func.count(case((verdicts.c.relevant & IS_LISTED, 1)))
 
 
 class HostYield(NamedTuple):
@@ -40,13 +40,13 @@ class OverviewQueries(Queries):
     def best(self, topic: str, limit: int, offset: int = 0) -> list[int]:
         """The keys of relevant pages, without copies."""
         query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, verdicts.c.relevant)
-        query = query.where(_IS_ORIGINAL).order_by(verdicts.c.score.desc(), pages.c.key)
+        query = query.where(IS_LISTED).order_by(verdicts.c.score.desc(), pages.c.key)
         return list(self.connection.scalars(query.limit(limit).offset(offset)))
 
     def least_certain(self, topic: str, threshold: float, limit: int) -> list[int]:
         """The keys of the pages nearest the threshold that the user has not judged."""
         judged = select(examples.c.key).where(examples.c.topic == topic, examples.c.key.is_not(None))
-        query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, _IS_ORIGINAL)
+        query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, IS_LISTED)
         query = query.where(pages.c.key.not_in(judged)).order_by(func.abs(verdicts.c.score - threshold), pages.c.key)
         return list(self.connection.scalars(query.limit(limit)))
 

@@ -26,10 +26,10 @@ class Standing(NamedTuple):
 
 class StandingQueries(Queries):
     def of(self, keys: Iterable[int], topics: Sequence[str]) -> dict[int, Standing]:
-        """Pages that are gone are left out."""
+        """Pages that are gone, or ask not to be indexed, are left out."""
         judged = pages.outerjoin(verdicts, and_(verdicts.c.topic.in_(topics), verdicts.c.key == pages.c.key))
         query = select(pages.c.key, pages.c.title, pages.c.copy_of, verdicts.c.score, verdicts.c.relevant)
-        query = query.select_from(judged).where(pages.c.key.in_(KEYS), ~pages.c.gone)
+        query = query.select_from(judged).where(pages.c.key.in_(KEYS), ~pages.c.gone, ~pages.c.noindex)
         found: dict[int, Standing] = {}
         for key, title, copy_of, score, relevant in self._with_keys(query, keys):
             best = found.get(key) or Standing(title, copy_of, 0.0, False)

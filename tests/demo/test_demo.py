@@ -2,5 +2,7 @@ import re
 
 
 def test_focused_beats_breadth_first(focused):
-    breadth_first, ours = map(int, re.findall(r"(\d+) of \d+ bird articles", focused("demo").ok().out))
+    shown = focused("demo").ok().out
+    breadth_first, ours = map(int, re.findall(r"(\d+) of \d+ bird articles", shown))
     assert ours > 2 * breadth_first
+    assert shown.endswith("focused serve --store crawls/demo/focused\n")

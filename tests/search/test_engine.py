@@ -111,6 +111,12 @@ def test_a_copy_is_shown_only_without_its_original(fill, store, titles):
     assert titles("nest site:b.org") == ["Mirror"]
 
 
+def test_a_page_that_asks_not_to_be_indexed_is_not_found(fill, titles):
+    shy = html("Shy", TRAINS).replace("<head>", '<head><meta name="robots" content="noindex">')
+    fill({"http://a.org/": shy, "http://b.org/": html("Open", "A locomotive.")})
+    assert titles("locomotive") == ["Open"]
+
+
 def test_no_query_raises(fill, engine):
     fill(PAGES)
     parts = st.sampled_from([*'"“-－|()[]{}*?:^~\\+# \0\udcff', "OR ", "site:", "heron", "鸟", "迁徙", "İ", "ﷺ", "c++"])

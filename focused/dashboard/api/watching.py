@@ -70,7 +70,7 @@ def get_hosts(crawl: OneCrawl, topic: OneTopic, limit: Limit = 5) -> Hosts:
 
 
 @router.get("/queue")
-def get_queue(crawl: OneCrawl, topic: OneTopic, limit: Limit = 6) -> list[QueuedLink]:
+def get_queue(crawl: OneCrawl, topic: OneTopic, limit: Limit = 5) -> list[QueuedLink]:
     """The best links that wait, with the strategy's reasons."""
     with crawl.store.read() as db:
         return [_queued(each) for each in Explainer(db, topic.name).queue_head(limit)]
