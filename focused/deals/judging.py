@@ -19,6 +19,7 @@ class Deal:
     product: int  # the lowest id among the product's offers
     past: Past
     cycle: list[Tracked] = field(default_factory=list)  # if it is out of line: itself, then the offers that prove it
+    is_far_below: bool = False  # the screen takes a shop that is misread throughout for a cheap one
     elsewhere: Decimal | None = None  # the median of the other shops that have it, in the same currency
 
     @property
@@ -39,7 +40,8 @@ class Deal:
 
     @property
     def is_doubtful(self) -> bool:
-        return bool(self.cycle) or (self.elsewhere is None and (self.below_usual or 0) > _UNBELIEVABLE)
+        is_unconfirmed = self.elsewhere is None and (self.below_usual or 0) > _UNBELIEVABLE
+        return bool(self.cycle) or self.is_far_below or is_unconfirmed
 
     @property
     def can_be_bought(self) -> bool:
@@ -58,6 +60,10 @@ def judge(offers: Sequence[Tracked], now: float, tolerance: float = DEFAULT_TOLE
         deals[at].cycle = [deals[other].tracked for other in cycle]
     for product in products:
         _compare(product)
+        for deal in product:
+            deal.is_far_below = (deal.below_elsewhere or 0) > 1 - (1 + tolerance) ** -2
+        if any(deal.is_far_below for deal in product):
+            _compare(product)
     return sorted(deals, key=lambda d: (d.is_doubtful, not d.can_be_bought, -(d.discount or 0), d.tracked.id))
 
 

@@ -48,7 +48,7 @@ def _reasons(deal: Deal) -> list[str]:
     if deal.past.raised_to:
         reasons.append(f"raised to {money(deal.past.raised_to)} just before the sale")
     if deal.is_doubtful:
-        reasons.append("no other shop bears out so steep a fall")
+        reasons.append("no other shop bears out so low a price")
     if deal.tracked.offer.availability == "out_of_stock":
         reasons.append("sold out")
     return reasons or ["nothing to compare it with yet"]

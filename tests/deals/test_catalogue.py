@@ -45,6 +45,14 @@ def test_a_steep_fall_that_no_shop_bears_out_is_doubted(store):
     assert rows(store)[0]["flags"] == ["doubtful"] and rows(store, drops=True) == []
 
 
+def test_a_shop_that_is_misread_throughout_is_doubted(store):
+    for number, price in enumerate([100, 150, 200]):
+        put(store, f"https://a.example/{number}", {"name": f"Acme K{number}", "price": price})
+        put(store, f"https://b.example/{number}", {"name": f"Acme K{number}", "price": 9})
+    found = [(row["shop"], row["flags"], row["discount"]) for row in rows(store)]
+    assert found == [("a.example", [], None)] * 3 + [("b.example", ["doubtful"], None)] * 3
+
+
 def test_a_product_page_overrules_listings_and_survives_a_new_name(store):
     put(store, "https://a.example/list", {"name": "K1", "price": 90, "url": "https://a.example/k"}, days_ago=9)
     assert histories(store) == {"K1": [90]}

@@ -78,6 +78,9 @@ def candidates(page: Reading) -> list[Candidate]:
     found = [Candidate(None, None, _of_no_price(page, bool(marked)))]
     found += [Candidate(amount, None, of_amount(amount) | {"markup alone": 1}) for amount in marked]
     for index, mention in enumerate([] if is_listing else own):
+        # A threshold or a fee is no price, even on a page that shows no other, unless the page calls it one.
+        if mention.is_aside and mention.amount not in marked and not wording.PRICE_NAME.search(mention.names):
+            continue
         neighbours = [m for m in own[max(index - 2, 0) : index + 3] if 0 < abs(m.start - mention.start) < _NEAR]
         prices = [m for m in neighbours if not m.is_aside]
         features = of_amount(mention.amount) | _of_mention(mention) | _of_place(page, mention, anchor)

@@ -123,6 +123,11 @@ def test_suggestions_come_after_the_product_and_lend_it_nothing():
     assert (found[0].list_price, found[0].availability) == (None, "in_stock")
 
 
+@pytest.mark.parametrize("note", ["满99元包邮", "Free shipping over $50", "运费 ¥10"])
+def test_a_threshold_is_no_price_even_if_there_is_no_other(note):
+    assert offers(f"<p>{note}</p><button>Add to cart</button>") == []
+
+
 def test_an_article_about_money_has_no_offer():
     story = "<p>The council said that each of the new kettles had cost $40, and the whole kitchen $2 million.</p>"
     assert offers(f"<article>{story * 3}</article><aside>{cards('$5', '$6')}</aside>") == []
