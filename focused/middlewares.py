@@ -14,7 +14,7 @@ from focused.records.outcome import Result
 from focused.records.urls import origin_of
 from focused.scrapy_ext.failures import describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.http import KEEP_FIRST_BYTES
+from focused.scrapy_ext.http import KEEP_FIRST_BYTES, LeaseLost
 from focused.scrapy_ext.session import SessionPart
 
 _REVISITED = (Kind.REVISIT, *LISTINGS)
@@ -79,8 +79,6 @@ class PolitenessMiddleware(SessionPart):
 
     def process_request(self, request: Request) -> None:
         if fetch := Fetch.of(request):
-            if not self.session.crawl.has_lease():  # this process was frozen since it chose the request
-                _end(fetch, Result.RETRY, "lease lost")
             fetch.contacted = True
 
     def process_response(self, request: Request, response: Response) -> Response:
@@ -103,7 +101,7 @@ class PolitenessMiddleware(SessionPart):
     def process_exception(self, request: Request, exception: Exception) -> None:
         if (fetch := Fetch.of(request)) and not isinstance(exception, IgnoreRequest):
             fetch.outcome.result, fetch.outcome.reason = describe_failure(exception)
-            if fetch.outcome.result is Result.RETRY:
+            if fetch.outcome.result is Result.RETRY and not isinstance(exception, LeaseLost):
                 self.session.crawl.frontier.hosts.note_trouble(fetch.entry.host, self.session.crawl.clock())
 
 

@@ -69,15 +69,17 @@ class Cluster:
         db, frontier = step.db, self.dispatch.frontier
         workers = db.workers.drop_expired()
         others = [worker for worker in workers if worker.id != self.id]
+        still_held = {}
         if len(others) == len(workers) or self._is_in_step:  # our lease ran out, or our last step broke off
             self._give_up(self.owned)
-            db.workers.release_all(self.id)
+            still_held = db.workers.hosts_of(self.id)
         self._is_in_step = True
         touched = {entry.host for _, scored in step.offers for entry, _ in scored} - self.owned
         stamp = db.workers.mark(touched.union(*best_by_topic.values()))
         news = _News(stamp, self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf, workers=len(others) + 1)
         if step.now - self._balanced_at >= self._host_count * _BALANCING_SECONDS_A_HOST:
             news.claimed = self._balance(step, others)
+        news.claimed |= still_held
         changed = db.workers.marked_since(self.id, self.news.seen) | news.claimed.keys()
         for topic in frontier.lanes if changed else ():
             news.best_by_topic[topic] = dict.fromkeys(changed, -inf) | db.evidence.best_by_host(topic, changed)

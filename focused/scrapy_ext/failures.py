@@ -5,9 +5,11 @@ from scrapy import exceptions
 
 from focused.frontier.addresses import AddressRefused
 from focused.records.outcome import Result
+from focused.scrapy_ext.http import LeaseLost
 
 _KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
     (AddressRefused, Result.SKIPPED, "private address"),
+    (LeaseLost, Result.RETRY, "lease lost"),
     (exceptions.DownloadCancelledError, Result.SKIPPED, "too large"),
     (exceptions.NotSupported, Result.SKIPPED, "unsupported scheme"),
     (aiohttp.InvalidURL, Result.FAILED, "bad URL"),

@@ -5,11 +5,13 @@ and keeps a connection open for minutes to every host that it has met.
 """
 
 import socket
+from collections.abc import Callable
 from time import monotonic
 from typing import Any
 
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.connector import Connection
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
@@ -43,6 +45,25 @@ class GuardedResolver(AbstractResolver):
         await self._resolver.close()
 
 
+class LeaseLost(Exception):
+    pass
+
+
+class LeasedConnector(aiohttp.TCPConnector):
+    """A worker may be frozen between choosing a request and sending it, so it looks at its lease at the last moment."""
+
+    def __init__(self, has_lease: Callable[[], bool], **options: Any) -> None:
+        super().__init__(**options)
+        self._has_lease = has_lease
+
+    async def connect(self, *arguments: Any, **options: Any) -> Connection:
+        connection = await super().connect(*arguments, **options)
+        if not self._has_lease():
+            connection.close()
+            raise LeaseLost
+        return connection
+
+
 class HttpHandler(BaseDownloadHandler):
     lazy = True
 
@@ -51,6 +72,7 @@ class HttpHandler(BaseDownloadHandler):
         session = getattr(crawler.spider, "session", None)
         # A spider that is not ours has no seeds to go by, and is not guarded.
         self._guard: AddressGuard | None = session.crawl.guard if session else None
+        self._has_lease: Callable[[], bool] = session.crawl.has_lease if session else lambda: True
         self._resolver_class = load_object(crawler.settings["FOCUSED_DNS_RESOLVER"])
         self._max_bytes = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._verifies = crawler.settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
@@ -99,7 +121,8 @@ class HttpHandler(BaseDownloadHandler):
         """With a proxy, the only name resolved here is the proxy's, which the user chose."""
         if is_proxied not in self._clients:
             resolver = self._resolver_class()
-            connector = aiohttp.TCPConnector(
+            connector = LeasedConnector(
+                self._has_lease,
                 resolver=GuardedResolver(resolver, self._guard) if self._guard and not is_proxied else resolver,
                 ttl_dns_cache=_DNS_CACHE_SECONDS,
                 limit=0,

@@ -77,6 +77,10 @@ class WorkerQueries(Queries):
         taken = update(hosts).where(hosts.c.host.in_(free)).values(worker=worker)
         return {row[0]: row[1] for row in self.connection.execute(taken.returning(hosts.c.host, hosts.c.rest_until))}
 
+    def hosts_of(self, worker: int) -> dict[str, float]:
+        query = select(hosts.c.host, hosts.c.rest_until).where(hosts.c.worker == worker)
+        return {row[0]: row[1] for row in self.connection.execute(query)}
+
     def release(self, names: Collection[str]) -> None:
         if names:
             self.connection.execute(update(hosts).where(hosts.c.host.in_(names)).values(worker=None))
