@@ -1,9 +1,11 @@
 """Keeping topics in a store, so that it needs none of the files that they came from."""
 
 import json
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from focused.crawl.plan import Plan
+from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.store import Database
@@ -19,10 +21,24 @@ def stored_topics(db: Database) -> list[Topic]:
 
 
 def stored_analyser(db: Database) -> Analyser:
+    return analyser_for(stored_topics(db), [word for row in db.topics.all() for word in row.dictionary.splitlines()])
+
+
+def analyser_for(topics: Sequence[Topic], dictionary: Iterable[str]) -> Analyser:
     """Pages are analysed once for all topics, so every topic's words are kept whole."""
-    keywords = {keyword for topic in stored_topics(db) for keyword in topic.keywords + topic.negative_keywords}
-    dictionary = {word for row in db.topics.all() for word in row.dictionary.splitlines()}
-    return Analyser(tuple(sorted(keywords)), tuple(sorted(dictionary)))
+    keywords = {keyword for topic in topics for keyword in topic.keywords + topic.negative_keywords}
+    return Analyser(tuple(sorted(keywords)), tuple(sorted(set(dictionary))), _embedding_model(topics))
+
+
+def _embedding_model(topics: Sequence[Topic]) -> str | None:
+    topics = [topic for topic in topics if topic.is_semantic]
+    named = sorted({topic.semantic_model for topic in topics if topic.semantic_model})
+    if len(named) > 1:
+        raise FocusedError(f"the topics of a store share one semantic_model, and these name {' and '.join(named)}")
+    if named or not topics:
+        return named[0] if named else None
+    is_english = all(topic.keywords and all(map(str.isascii, topic.keywords)) for topic in topics)
+    return ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL
 
 
 def check_topic(topic: Topic) -> None:
@@ -31,6 +47,8 @@ def check_topic(topic: Topic) -> None:
     classifier_class(topic)
     read_dictionary(topic)
     read_examples(topic)
+    if topic.semantic_model and topic.is_semantic:
+        load_encoder(topic.semantic_model)
 
 
 def save_plan(db: Database, plan: Plan) -> list[str]:

@@ -52,7 +52,7 @@ class Pursuit:
         """Changes whenever the stored verdicts and evidence would come out differently."""
         examples = [(e.source, e.relevant, e.title, e.text) for e in db.topics.examples(self.name) if not e.is_label]
         versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.topic).version]
-        words = [self.analyser.keywords, self.analyser.dictionary]
+        words = [self.analyser.keywords, self.analyser.dictionary, self.analyser.model]
         parts = [self.topic.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
         return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
 

@@ -10,11 +10,12 @@ import Stemmer
 
 from focused.language.chinese import Cut, cutter
 from focused.language.folding import HAN, HAS_HAN, fold
+from focused.language.meaning import Encoder, load_encoder
 from focused.language.stop_words import STOP_WORDS
 from focused.records.terms import DIMENSIONS, TermIds, TermRuns
 
 # Raise it when the words or their ids change, so that stores derive theirs again.
-VERSION = 1
+VERSION = 2
 
 _BREAK = "\x01"  # between the texts of one call
 _BREAK_ID, _DROPPED = -1, -2
@@ -50,7 +51,8 @@ class Segmenter:
     A keyword of several English words also gets a term of its own, wherever those words stand together.
     """
 
-    def __init__(self, keywords: Iterable[str] = (), dictionary: Iterable[str] = ()) -> None:
+    def __init__(self, keywords: Iterable[str] = (), dictionary: Iterable[str] = (), model: str | None = None) -> None:
+        self._model = model
         folded, entries = {fold(word).strip() for word in keywords} - {""}, {fold(word) for word in dictionary} - {""}
         self._dictionary = frozenset(word for word in entries if _ALL_HAN.fullmatch(word))
         special = folded | (entries - self._dictionary)
@@ -69,6 +71,11 @@ class Segmenter:
         self._phrases: dict[tuple[int, ...], int] = {}
         phrases = {tuple(self.ids(word).tolist()): word for word in sorted(special) if word not in self._whole}
         self._phrases = {ids: term_id(" ".join(self.terms(word))) for ids, word in phrases.items() if len(ids) > 1}
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """The embedding model, if texts are read for their meaning too."""
+        return load_encoder(self._model) if self._model else None
 
     @cached_property
     def _cut(self) -> Cut:

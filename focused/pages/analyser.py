@@ -1,6 +1,6 @@
 """Everything that is worked out from one page alone, so that any process can do it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from focused.language.segmenter import Segmenter
@@ -9,15 +9,18 @@ from focused.pages.parse import parse
 from focused.records.page import Analysis, Download, Page
 from focused.records.terms import Terms
 
+_LEAD_CHARACTERS = 400
+
 
 @dataclass(frozen=True)
 class Analyser:
     keywords: tuple[str, ...] = ()
     dictionary: tuple[str, ...] = ()
+    model: str | None = None  # of embeddings
 
     @cached_property
     def segmenter(self) -> Segmenter:
-        return Segmenter(self.keywords, self.dictionary)
+        return Segmenter(self.keywords, self.dictionary, self.model)
 
     def analyse(self, download: Download) -> Analysis:
         """Raises Unreadable for what is no page."""
@@ -29,4 +32,7 @@ class Analyser:
 
     def terms(self, title: str, text: str) -> Terms:
         runs = self.segmenter.runs([title, text])
-        return count_terms(runs.ids[: runs.bounds[1]], runs.ids[runs.bounds[1] :])
+        terms = count_terms(runs.ids[: runs.bounds[1]], runs.ids[runs.bounds[1] :])
+        if encoder := self.segmenter.encoder:
+            return replace(terms, meaning=encoder([f"{title}. {text[:_LEAD_CHARACTERS]}"])[0])
+        return terms

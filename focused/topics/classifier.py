@@ -7,11 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
+from focused.language.meaning import Encoder
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import span_matrix
 from focused.records.page import Page
 from focused.records.plugins import load_plugin
 from focused.records.terms import Arrays, Floats, Terms
+from focused.topics.gist import meanings_of, stated_gist
 from focused.topics.topic import Topic
 
 CLASSIFIERS = {
@@ -40,6 +42,7 @@ class Classifier(ABC):
     def __init__(self, topic: Topic, segmenter: Segmenter) -> None:
         self.topic = topic
         self.segmenter = segmenter
+        self.encoder = segmenter.encoder if topic.is_semantic else None
 
     @abstractmethod
     def fit(self, lessons: Lessons) -> Arrays:
@@ -60,6 +63,15 @@ class Classifier(ABC):
     def leaning(self, rows: csr_array) -> Floats:
         """Like `similarity`, but below 0 where the words speak against the topic."""
         return self.similarity(rows)
+
+    def closeness(self, texts: Sequence[str]) -> Floats:
+        """The cosine between the meaning of the topic and that of each text. 0 unless the topic is semantic."""
+        if self.encoder is None:
+            return np.zeros(len(texts))
+        return np.asarray(self.encoder(texts) @ self._gist(self.encoder), np.float64)
+
+    def _gist(self, encoder: Encoder) -> Floats:
+        return stated_gist(self.topic, encoder, meanings_of([], encoder.size))
 
     @abstractmethod
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:

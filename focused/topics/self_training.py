@@ -9,23 +9,23 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from focused.language.meaning import Encoder
 from focused.language.vectors import page_matrix, row_maxima, row_sums
 from focused.records.page import Page
-from focused.records.terms import Arrays, Floats, Terms
+from focused.records.terms import Arrays, Floats, Meanings, Terms
+from focused.topics.border import border_of, chance_likeness, scores_of
 from focused.topics.classifier import Classifier, Lessons
+from focused.topics.gist import learned_gist, meanings_of, stated_gist
 from focused.topics.word_space import Vectors, WordSpace, unit
 
-# A crawl may hold no relevant page or nothing else, and still splits in two. So the border keeps within limits.
-_LOWEST_BORDER, _HIGHEST_BORDER = 0.06, 0.1
 _EXAMPLES_BESIDE_KEYWORDS, _EXAMPLES_ALONE = 0.3, 0.7
-_MOST_CHANCE_LIKENESS = 0.06
 _LEARNED_SHARE = 0.5
+_STATED_GIST, _LEARNED_GIST = 0.35, 0.15  # the cosines of meanings run higher than those of words
 _ROUNDS = 2
 _LABEL_WEIGHT = 3.0  # in pages that it labelled itself
 _FEW_PAGES, _SLIGHT_CONTRAST = 2.0, 0.2  # less than these teaches less
 _HALVING_DOUBT = 0.12
 _BY_KEYWORDS, _BY_EXAMPLES = 2.0, 4.0  # how far they bear out a keyword
-_STEEPNESS = 3.0
 _WORD_VECTORS = ("keywords", "examples", "learned", "negative_keywords", "negative_examples")
 
 
@@ -41,31 +41,39 @@ class SelfTraining(Classifier):
         is_positive, is_free = place < len(lessons.positives), place >= len(labelled)
         is_negative = ~is_positive & ~is_free
         self._take_the_users_word(vectors, is_positive, is_free)
-        told = strength = self._told(vectors)
+        meanings = self._meanings(pages)
+        self._stated = stated_gist(self.topic, self.encoder, meanings[is_positive]) if self.encoder else np.empty(0)
+        self._learned_gist = np.zeros_like(self._stated)
+        told = strength = self._told(vectors, meanings)
         for _ in range(_ROUNDS if is_free.any() else 0):
             self._take_negatives(vectors, is_negative, is_positive if is_positive.any() else is_free * strength.clip(0))
             strength = self._doubted(strength, vectors)
-            belief = np.where(is_free, _scores(strength, _border(strength[is_free])), is_positive)
+            belief = np.where(is_free, scores_of(strength, border_of(strength[is_free])), is_positive)
             # Sharpened, so that the many pages that are surely off the topic have no say in what it is.
             belief = belief**2 / (belief**2 + (1 - belief) ** 2)
-            strength = told + self._learn(vectors, belief, np.where(is_free, 1, _LABEL_WEIGHT))
+            strength = told + self._learn(vectors, meanings, belief, np.where(is_free, 1, _LABEL_WEIGHT))
         if not is_free.any():
             self._take_negatives(vectors, is_negative, is_positive)
-        self._border = _border(self._doubted(strength, vectors)[is_free])
-        return self._space.state() | self._words | {"levels": np.array([self._chance, self._middle, self._border])}
+        self._border = border_of(self._doubted(strength, vectors)[is_free])
+        levels, gists = (
+            np.array([self._chance, self._middle, self._border]),
+            np.array([self._stated, self._learned_gist]),
+        )
+        return self._space.state() | self._words | {"levels": levels, "gists": gists}
 
     def restore(self, state: Arrays) -> None:
         self._space = WordSpace.restored(state)
         self._words: dict[str, Floats] = {name: np.asarray(state[name]) for name in _WORD_VECTORS}
         self._chance, self._middle, self._border = map(float, state["levels"])
-        self._named = self._words["keywords"] - self._words["negative_keywords"]
+        self._stated, self._learned_gist = np.asarray(state["gists"], np.float64)
+        named = self._words["keywords"] - self._words["negative_keywords"]
         others = self._words["examples"] + self._words["learned"] - self._words["negative_examples"]
-        self._direction = unit(unit(others) + unit(self._named))
+        self._direction = unit(unit(others) + unit(named))
 
     def score(self, pages: Sequence[Terms]) -> Floats:
-        vectors = self._space.vectors(page_matrix(pages))
-        strength = self._told(vectors) + vectors.weighted @ self._words["learned"] - self._middle
-        return _scores(self._doubted(strength, vectors), self._border)
+        vectors, meanings = self._space.vectors(page_matrix(pages)), self._meanings(pages)
+        strength = self._told(vectors, meanings) + self._added(vectors, meanings) - self._middle
+        return scores_of(self._doubted(strength, vectors), self._border)
 
     def similarity(self, rows: csr_array) -> Floats:
         return self.leaning(rows).clip(min=0)
@@ -85,6 +93,12 @@ class SelfTraining(Classifier):
         found = [(spellings.get(int(terms.ids[at])), float(weights[at])) for at in np.argsort(-np.abs(weights))[:20]]
         return sorted([(word, weight) for word, weight in found if word and weight][:10], key=lambda pair: -pair[1])
 
+    def _gist(self, encoder: Encoder) -> Floats:
+        return unit(self._stated + self._learned_gist)
+
+    def _meanings(self, pages: Sequence[Terms]) -> Meanings:
+        return meanings_of(pages, self.encoder.size) if self.encoder else np.empty((len(pages), 0), np.float32)
+
     def _take_the_users_word(self, vectors: Vectors, is_positive: np.ndarray, is_free: np.ndarray) -> None:
         space, topic = self._space, self.topic
         self._words = {name: np.zeros(len(space.idf), np.float32) for name in _WORD_VECTORS}
@@ -94,9 +108,7 @@ class SelfTraining(Classifier):
         share = 0 if not is_positive.any() else _EXAMPLES_BESIDE_KEYWORDS if keywords.any() else _EXAMPLES_ALONE
         self._words["keywords"], self._words["examples"] = (1 - share) * keywords, share * examples
         self._words["negative_keywords"] = space.phrases([self.segmenter.ids(word) for word in topic.negative_keywords])
-        # Any two pages in one language are a little alike.
-        self._chance = share * min(float(np.quantile(likeness, 0.25)), _MOST_CHANCE_LIKENESS) if len(likeness) else 0.0
-        self._middle = 0.0
+        self._chance, self._middle = share * chance_likeness(likeness), 0.0
 
     def _take_negatives(self, vectors: Vectors, is_negative: np.ndarray, wanted: np.ndarray) -> None:
         """Only what sets the negative examples apart speaks against a page: they are often near misses."""
@@ -104,7 +116,11 @@ class SelfTraining(Classifier):
             apart = unit(_weighted_sum(vectors, is_negative)) - unit(_weighted_sum(vectors, wanted))
             self._words["negative_examples"] = apart.clip(min=0) * (self._words["keywords"] == 0)
 
-    def _told(self, vectors: Vectors) -> Floats:
+    def _told(self, vectors: Vectors, meanings: Meanings) -> Floats:
+        by_words = self._told_by_words(vectors)
+        return (by_words + _STATED_GIST * (meanings @ self._stated)) / 2 if self.encoder else by_words
+
+    def _told_by_words(self, vectors: Vectors) -> Floats:
         """A keyword may have other senses. One that the examples use counts only as far as other words bear it out."""
         plain, keywords, examples = vectors.plain, self._words["keywords"], self._words["examples"]
         named = plain @ keywords
@@ -125,34 +141,25 @@ class SelfTraining(Classifier):
         doubt += vectors.weighted @ self._words["negative_examples"]
         return np.asarray(np.minimum(strength, strength / (1 + (doubt / _HALVING_DOUBT) ** 2)))
 
-    def _learn(self, vectors: Vectors, belief: Floats, weights: Floats) -> Floats:
+    def _learn(self, vectors: Vectors, meanings: Meanings, belief: Floats, weights: Floats) -> Floats:
         """Rocchio: the centroid of the relevant pages less that of the others. Return what it adds to each page."""
-        yes, no = belief * weights, (1 - belief) * weights
-        shares = yes / (yes.sum() + _FEW_PAGES) - no / (no.sum() + _FEW_PAGES)
+        # A centroid of few pages is drawn towards that of all.
+        yes, no = (side * weights + _FEW_PAGES / len(belief) for side in (belief, 1 - belief))
+        shares = yes / yes.sum() - no / no.sum()
         contrast = _weighted_sum(vectors, shares)
         scale = _LEARNED_SHARE / max(float(np.linalg.norm(contrast)), _SLIGHT_CONTRAST)
         self._words["learned"] = scale * contrast
-        added = vectors.weighted @ self._words["learned"] - scale * shares  # no page may vouch for itself
+        self._learned_gist = learned_gist(meanings, shares)
+        # No page may vouch for itself: an average page takes its place.
+        like_all = vectors.weighted @ _weighted_sum(vectors, np.full(len(belief), 1 / len(belief)))
+        added = self._added(vectors, meanings) - scale * shares * (1 - like_all)
         unsure = belief * (1 - belief)
-        self._middle = float(added @ unsure / (unsure.sum() + 1))
+        self._middle = float(added @ unsure / (unsure.sum() + 1e-9))
         return np.asarray(added - self._middle)
+
+    def _added(self, vectors: Vectors, meanings: Meanings) -> Floats:
+        return np.asarray(vectors.weighted @ self._words["learned"] + _LEARNED_GIST * (meanings @ self._learned_gist))
 
 
 def _weighted_sum(vectors: Vectors, weights: np.ndarray) -> Floats:
     return np.asarray(vectors.weighted.T @ weights.astype(np.float32))
-
-
-def _border(strengths: Floats) -> float:
-    """Otsu's threshold: the split with the most variance between its two sides."""
-    if len(strengths) < 2:
-        return _HIGHEST_BORDER
-    ordered = np.sort(strengths)
-    below = np.arange(1, len(ordered))
-    sums = np.cumsum(ordered)[:-1]
-    low, high = sums / below, (ordered.sum() - sums) / below[::-1]
-    best = np.argmax(below * below[::-1] * (high - low) ** 2)
-    return float(np.clip((low[best] + high[best]) / 2, _LOWEST_BORDER, _HIGHEST_BORDER))
-
-
-def _scores(strengths: Floats, border: float) -> Floats:
-    return np.asarray(1 / (1 + np.exp(_STEEPNESS * (1 - strengths / border))), np.float64)

@@ -27,6 +27,8 @@ class Topic(BaseModel):
     classifier: str = Field("self-training", description="How pages are judged: a name or a dotted path.")
     model: str | None = Field(None, description="A classifier that `focused train` saved.")
     model_classes: Words = Field([], description="Which of the model's classes make up the topic.")
+    semantic: bool = Field(False, description="Judge pages and links by meaning too. Downloads an embedding model.")
+    semantic_model: str | None = Field(None, description="The embedding model: a Hugging Face name, or a folder.")
     threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
     strategy: str = Field("learning", description="How links are scored: a name or a dotted path.")
     strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
@@ -65,6 +67,11 @@ class Topic(BaseModel):
     def has_subject(self) -> bool:
         """Whether anything says what the topic is about."""
         return bool(self.keywords or self.examples or self.model or self.concepts)
+
+    @property
+    def is_semantic(self) -> bool:
+        """To name a model is to ask for it."""
+        return self.semantic or (bool(self.semantic_model) and "semantic" not in self.model_fields_set)
 
     @property
     def folder_name(self) -> str:

@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence, Layout, Links
+from focused.strategies.batches import url_text
 from focused.topics.classifier import Classifier
 
 KIND_SHIFT = 28
@@ -38,7 +39,7 @@ class Kind(IntEnum):
 # These marks belong to the URL itself. Every link gives the same value, so a maximum keeps it.
 PLACES = {Kind.HOST: "host", Kind.SECTION: "section", Kind.FOLDER: "folder", Kind.SHAPE: "shape"}
 LAYOUT = Layout(
-    sums=("links", "verdict", "relevant", "share", "anchor", "context", "url", "position", "crowd"),
+    sums=("links", "verdict", "relevant", "share", "anchor", "context", "url", "meaning", "position", "crowd"),
     maxima=("best_verdict", "best_anchor", "nearness", *PLACES.values()),
     max_terms=96,
 )
@@ -73,6 +74,7 @@ def observe(links: Links, classifier: Classifier) -> Evidence:
         context=_likeness(classifier, links.context_terms(_WIDE)),
         url=_likeness(classifier, links.url_terms),
         **dict(zip(PLACES.values(), np.array([_places(link.url) for link in links.links]).T, strict=True)),
+        meaning=classifier.closeness([link.anchor or url_text(link.url) for link in links.links]),
         position=np.array([link.position for link in links.links]),
         crowd=np.log(crowd),
         best_verdict=verdict,

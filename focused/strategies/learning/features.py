@@ -21,6 +21,7 @@ PRIOR = {
     "best anchor is like the topic": 0.1,
     "text around the links is like the topic": 0.3,
     "URL is like the topic": 0.2,
+    "anchors mean something close to the topic": 1.0,
     "place on the page": 0.0,
     "number of links beside it": 0.0,
 }
@@ -71,6 +72,7 @@ def features_of(evidence: Evidence) -> Features:
         evidence["best_anchor"].clip(min=0),
         evidence["context"] / links,
         evidence["url"] / links,
+        evidence["meaning"] / links,
         evidence["position"] / links,
         evidence["crowd"] / links / 4,
     ]

@@ -8,7 +8,7 @@ from focused.records.terms import Arrays, Floats, Ints, TermIds
 from focused.strategies.learning.features import PRIOR, Features
 
 _SLOT_BITS = 19
-_PENALTY = 1.0
+_PENALTY = 2.0
 
 
 class LinkModel:

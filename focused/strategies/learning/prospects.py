@@ -25,8 +25,8 @@ class Prospects:
         self._sections = np.sort(fetched["section"])
         self._lost = 1 / (1 + sum(verdict.score > _SURE for verdict in verdicts))
         fruitful = fetched["host"][[verdict.relevant for verdict in verdicts]]
-        # Until some host has borne fruit there is nowhere better to go.
-        if self._patience and len(fruitful):
+        # Until the topic is found there is nowhere better to go.
+        if self._patience and (len(fruitful) or fetched["relevant"].any()):
             hosts, pages = np.unique(fetched["host"], return_counts=True)
             self._barren = np.setdiff1d(np.union1d(self._barren, hosts[pages >= self._patience]), fruitful)
 
