@@ -5,6 +5,7 @@ where the strengths of the crawl's pages split best in two, and a score is a str
 """
 
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -20,7 +21,8 @@ from focused.topics.word_space import Vectors, WordSpace, unit
 
 _EXAMPLES_BESIDE_KEYWORDS, _EXAMPLES_ALONE = 0.3, 0.7
 _LEARNED_SHARE = 0.5
-_STATED_GIST, _LEARNED_GIST = 0.35, 0.15  # the cosines of meanings run higher than those of words
+# With an embedding model. The cosines of meanings run higher than those of words.
+_WORDS_SHARE, _GIST_SHARE, _CHANCE_GIST = 0.5, 0.25, 0.2
 _ROUNDS = 2
 _LABEL_WEIGHT = 3.0  # in pages that it labelled itself
 _FEW_PAGES, _SLIGHT_CONTRAST = 2.0, 0.2  # less than these teaches less
@@ -32,8 +34,8 @@ _WORD_VECTORS = ("keywords", "examples", "learned", "negative_keywords", "negati
 class SelfTraining(Classifier):
     def fit(self, lessons: Lessons) -> Arrays:
         labelled = [*lessons.positives, *lessons.negatives]
-        known = {page.ids.tobytes() for page in labelled}
-        pages = labelled + [page for page in lessons.seen if page.ids.tobytes() not in known]
+        known = set(map(_digest, labelled))
+        pages = labelled + [page for page in lessons.seen if _digest(page) not in known]
         counts = page_matrix(pages)
         self._space = WordSpace.of(counts, self.segmenter.runs(self.topic.keywords + self.topic.negative_keywords).ids)
         vectors = self._space.vectors(counts)
@@ -44,6 +46,7 @@ class SelfTraining(Classifier):
         meanings = self._meanings(pages)
         self._stated = stated_gist(self.topic, self.encoder, meanings[is_positive]) if self.encoder else np.empty(0)
         self._learned_gist = np.zeros_like(self._stated)
+        self._own_part = np.zeros(len(pages))
         told = strength = self._told(vectors, meanings)
         for _ in range(_ROUNDS if is_free.any() else 0):
             self._take_negatives(vectors, is_negative, is_positive if is_positive.any() else is_free * strength.clip(0))
@@ -59,20 +62,23 @@ class SelfTraining(Classifier):
             np.array([self._chance, self._middle, self._border]),
             np.array([self._stated, self._learned_gist]),
         )
-        return self._space.state() | self._words | {"levels": levels, "gists": gists}
+        own = np.column_stack([[_digest(page) for page in pages], self._own_part])[is_free]
+        return self._space.state() | self._words | {"own_parts": own, "levels": levels, "gists": gists}
 
     def restore(self, state: Arrays) -> None:
         self._space = WordSpace.restored(state)
         self._words: dict[str, Floats] = {name: np.asarray(state[name]) for name in _WORD_VECTORS}
         self._chance, self._middle, self._border = map(float, state["levels"])
         self._stated, self._learned_gist = np.asarray(state["gists"], np.float64)
+        self._own_parts = dict(np.asarray(state["own_parts"]).tolist())
         named = self._words["keywords"] - self._words["negative_keywords"]
         others = self._words["examples"] + self._words["learned"] - self._words["negative_examples"]
         self._direction = unit(unit(others) + unit(named))
 
     def score(self, pages: Sequence[Terms]) -> Floats:
         vectors, meanings = self._space.vectors(page_matrix(pages)), self._meanings(pages)
-        strength = self._told(vectors, meanings) + self._added(vectors, meanings) - self._middle
+        strength = self._told(vectors, meanings) + vectors.weighted @ self._words["learned"] - self._middle
+        strength -= [self._own_parts.get(_digest(page), 0.0) for page in pages]
         return scores_of(self._doubted(strength, vectors), self._border)
 
     def similarity(self, rows: csr_array) -> Floats:
@@ -118,7 +124,9 @@ class SelfTraining(Classifier):
 
     def _told(self, vectors: Vectors, meanings: Meanings) -> Floats:
         by_words = self._told_by_words(vectors)
-        return (by_words + _STATED_GIST * (meanings @ self._stated)) / 2 if self.encoder else by_words
+        if self.encoder is None:
+            return by_words
+        return np.asarray(_WORDS_SHARE * by_words + _GIST_SHARE * (meanings @ self._stated - _CHANCE_GIST).clip(0))
 
     def _told_by_words(self, vectors: Vectors) -> Floats:
         """A keyword may have other senses. One that the examples use counts only as far as other words bear it out."""
@@ -149,16 +157,19 @@ class SelfTraining(Classifier):
         contrast = _weighted_sum(vectors, shares)
         scale = _LEARNED_SHARE / max(float(np.linalg.norm(contrast)), _SLIGHT_CONTRAST)
         self._words["learned"] = scale * contrast
-        self._learned_gist = learned_gist(meanings, shares)
+        self._learned_gist = learned_gist(meanings, shares)  # it helps with links, but not with pages
         # No page may vouch for itself: an average page takes its place.
         like_all = vectors.weighted @ _weighted_sum(vectors, np.full(len(belief), 1 / len(belief)))
-        added = self._added(vectors, meanings) - scale * shares * (1 - like_all)
+        self._own_part = scale * shares * (1 - like_all)
+        added = vectors.weighted @ self._words["learned"] - self._own_part
         unsure = belief * (1 - belief)
         self._middle = float(added @ unsure / (unsure.sum() + 1e-9))
         return np.asarray(added - self._middle)
 
-    def _added(self, vectors: Vectors, meanings: Meanings) -> Floats:
-        return np.asarray(vectors.weighted @ self._words["learned"] + _LEARNED_GIST * (meanings @ self._learned_gist))
+
+def _digest(page: Terms) -> int:
+    """Pages come without their keys, and are known by their words."""
+    return crc32(page.ids.tobytes())
 
 
 def _weighted_sum(vectors: Vectors, weights: np.ndarray) -> Floats:

@@ -21,7 +21,7 @@ PRIOR = {
     "best anchor is like the topic": 0.1,
     "text around the links is like the topic": 0.3,
     "URL is like the topic": 0.2,
-    "anchors mean something close to the topic": 1.0,
+    "anchors mean something close to the topic": 1.5,
     "place on the page": 0.0,
     "number of links beside it": 0.0,
 }
