@@ -1,8 +1,12 @@
 """Everything that is worked out from one page alone, so that any process can do it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
+from focused.language.marks import mark_ids
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import count_terms
 from focused.pages.parse import parse
@@ -28,11 +32,12 @@ class Analyser:
 
     def analyse_page(self, page: Page) -> Analysis:
         around_links = [text for link in page.links for text in (link.before, link.anchor, link.after)]
-        return Analysis(page, self.terms(page.title, page.text), self.segmenter.runs(around_links))
+        return Analysis(page, self.terms(page.title, page.text, page.marks), self.segmenter.runs(around_links))
 
-    def terms(self, title: str, text: str) -> Terms:
+    def terms(self, title: str, text: str, marks: Sequence[str] = ()) -> Terms:
         runs = self.segmenter.runs([title, text])
-        terms = count_terms(runs.ids[: runs.bounds[1]], runs.ids[runs.bounds[1] :])
+        ids = np.append(runs.ids, mark_ids(marks)) if marks else runs.ids
+        terms = count_terms(ids[: runs.bounds[1]], ids[runs.bounds[1] :])
         if encoder := self.segmenter.encoder:
             return replace(terms, meaning=encoder([f"{title}. {text[:_LEAD_CHARACTERS]}"])[0])
         return terms

@@ -41,6 +41,7 @@ class Page:
     canonical: str | None = None
     feeds: list[str] = field(default_factory=list)
     noindex: bool = False
+    marks: list[str] = field(default_factory=list)  # what its spider found on it, such as "offer"
 
 
 @dataclass(frozen=True, slots=True)

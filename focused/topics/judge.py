@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from focused.language.marks import has_marks
 from focused.language.segmenter import Segmenter
 from focused.records.page import Example, Verdict
 from focused.records.terms import Arrays, Terms
@@ -35,11 +36,13 @@ class Judge:
             scores = [1.0] * len(pages)
         else:
             scores = self.classifier.score(list(pages.values())).tolist()
-        return {key: self._verdict(key, score) for key, score in zip(pages, scores, strict=True)}
+        return {key: self._verdict(key, score, pages[key]) for key, score in zip(pages, scores, strict=True)}
 
-    def _verdict(self, key: int, score: float) -> Verdict:
+    def _verdict(self, key: int, score: float, page: Terms) -> Verdict:
         if key in self.labels:
             return Verdict(float(self.labels[key]), self.labels[key])
+        if not has_marks(page, self.topic.required_marks):  # it may still lead to pages that have them
+            return Verdict(score * self.topic.threshold / 2, False)
         return Verdict(score, score >= self.topic.threshold)
 
 

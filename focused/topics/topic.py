@@ -31,6 +31,7 @@ class Topic(BaseModel):
     semantic_model: str | None = Field(None, description="The embedding model: a Hugging Face name, or a folder.")
     threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
     strategy: str = Field("learning", description="How links are scored: a name or a dotted path.")
+    required_marks: Words = Field([], description="What a spider must find on a relevant page: `deals` marks offer.")
     strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
     min_link_score: float = Field(0, ge=0, description="Links that score less stay unfetched.")
 
