@@ -9,8 +9,10 @@ from focused.crawl.definitions import stored_analyser, stored_topics
 from focused.crawl.pursuit import stored_judge
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
+from focused.pages.offers import find_offers
 from focused.pages.readable import read
 from focused.records.errors import FocusedError
+from focused.records.offer import OFFER_MARK
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
 from focused.topics.classifier import classifier_class
@@ -39,7 +41,9 @@ class Inspector:
         download, page = self._load(source)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
         row = {"url": page.url, "title": page.title} | asdict(read(page, download))
-        return row | {"links": links, "verdict": self._verdict(page)}
+        offers = [asdict(offer) for offer in find_offers(download)]
+        page = replace(page, marks=[OFFER_MARK]) if offers else page
+        return row | {"links": links, "offers": offers, "verdict": self._verdict(page)}
 
     def _load(self, source: str) -> tuple[Download, Page]:
         if not is_url(source):
@@ -51,7 +55,7 @@ class Inspector:
     def _verdict(self, page: Page) -> dict[str, Any] | None:
         if self.judge is None:
             return None
-        key, terms = fingerprint(resolve(page.url) or page.url), self.analyser.terms(page.title, page.text)
+        key, terms = fingerprint(resolve(page.url) or page.url), self.analyser.terms(page.title, page.text, page.marks)
         verdict = self.judge.verdicts({key: terms})[key]
         reasons = [
             {"word": word, "weight": round(weight, 4)} for word, weight in self.judge.classifier.explain(page, terms)

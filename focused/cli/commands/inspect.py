@@ -46,8 +46,10 @@ def _for_people(row: dict[str, Any]) -> str:
         reasons = ", ".join(f"{reason['word']} {reason['weight']:+.3f}" for reason in verdict["reasons"])
         lines += [f"verdict    {answer} to {verdict['topic']}, score {verdict['score']:.2f}", f"reasons    {reasons}"]
     for name, value in row.items():
-        if value and name not in ("title", "url", "verdict", "text", "links"):
+        if value and name not in ("title", "url", "verdict", "text", "links", "offers"):
             lines.append(f"{name:<10} {', '.join(map(str, value)) if isinstance(value, list) else value}")
+    for offer in row["offers"][:_LINKS_SHOWN]:
+        lines.append(f"offer      {offer['price'] or 'no price'} {offer['currency'] or ''}  {offer['name']}")
     text = " ".join(row["text"].split())
     lines += [
         f"text       {text[:_TEXT_SHOWN]}{'…' if len(text) > _TEXT_SHOWN else ''}",
