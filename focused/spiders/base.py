@@ -33,8 +33,7 @@ class FocusedSpider(Spider):
         for name in filter(str.isupper, dir(defaults)):
             value = getattr(defaults, name)
             if f"{name}_BASE" in settings:  # as a base, so that a spider's own components add to ours
-                for component, order in value.items():
-                    settings[f"{name}_BASE"][component] = order
+                settings.set(f"{name}_BASE", settings.getdict(f"{name}_BASE") | value, "addon")
             elif name == "SCHEDULER":
                 settings.set(name, value, "spider")
             else:
