@@ -8,8 +8,10 @@ from typer import Option
 
 def demo(
     folder: Annotated[Path, Option(metavar="FOLDER", help="Where the demo's stores go.")] = Path("crawls/demo"),
+    shops: Annotated[bool, Option("--shops", help="Look for real discounts in built-in shops instead.")] = False,
 ) -> None:
     """Crawl a small built-in web, focused and breadth-first, and compare."""
+    from focused.demo.sale import run_sale
     from focused.demo.show import run_demo
 
-    run_demo(folder)
+    (run_sale if shops else run_demo)(folder)
