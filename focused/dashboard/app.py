@@ -10,8 +10,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from focused import __version__
-from focused.dashboard import pages
-from focused.dashboard.api import reading, running, steering, watching
+from focused.dashboard import deal_pages, pages
+from focused.dashboard.api import deals, reading, running, steering, watching
 from focused.dashboard.api.shared import Problem
 from focused.dashboard.crawls import Conflict, Crawls, NotFound
 from focused.dashboard.guard import Guard
@@ -37,9 +37,10 @@ def make_app(crawls: Crawls, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.crawls = crawls
-    for module in (running, watching, steering, reading):
+    for module in (running, watching, steering, reading, deals):
         app.include_router(module.router, prefix="/api", responses={"4XX": {"model": Problem}})
     app.include_router(pages.router, include_in_schema=False)
+    app.include_router(deal_pages.router, include_in_schema=False)
     app.get("/static/{name}", include_in_schema=False)(_static)
     for kind in (FocusedError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)

@@ -14,6 +14,7 @@ from focused.dashboard.api.shared import AllCrawls, Offset, OneCrawl, OneTopic
 from focused.dashboard.chart import line_chart
 from focused.dashboard.rendering import render
 from focused.records.errors import FocusedError
+from focused.records.offer import OFFER_MARK
 from focused.records.outcome import Change
 
 router = APIRouter()
@@ -34,7 +35,9 @@ class CrawlFrame:
         return f"/crawls/{quote(self.crawl.name, safe='')}{path}{query}"
 
     def show(self, template: str, tab: str | None, **values: Any) -> Response:
-        values |= {"crawl": self.status, "topic": self.topic, "link": self.link, "tabs": TABS, "tab": tab}
+        has_offers = tab == "/deals" or OFFER_MARK in self.topic.required_marks
+        tabs = {"": TABS[""], "/deals": "Deals"} | TABS if has_offers else TABS
+        values |= {"crawl": self.status, "topic": self.topic, "link": self.link, "tabs": tabs, "tab": tab}
         return render(self.request, template, **values)
 
 

@@ -39,9 +39,8 @@ def test_only_an_on_topic_offer_is_a_reward(serve, focused, address, status, dea
 
 def test_an_offer_seen_only_in_a_listing_is_judged_by_its_name(shops, focused, address, deals):
     seeds = f"{shops.sites[0].origin}/shelf/kitchen"
-    focused(
-        "crawl", "--spider", "deals", "--keywords", "Hobwell", "--seeds", seeds, "--store", address, "--max-pages", 1
-    ).ok()
+    topic = ["--keywords", "Hobwell", "--classifier", "vector-space"]  # one that learns would take in all kettles
+    focused("crawl", "--spider", "deals", *topic, "--seeds", seeds, "--store", address, "--max-pages", 1).ok()
     assert [row["name"][:10] for row in deals()] == ["Hobwell K1", "Hobwell K2"]
 
 
