@@ -4,16 +4,20 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from focused.crawl.plan import Plan
 from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.store import Database
+from focused.store.topics import LearnedState
 from focused.strategies.registry import make_strategy
 from focused.topics.classifier import classifier_class
 from focused.topics.fields import validate
 from focused.topics.files import read_dictionary, read_examples
 from focused.topics.topic import Topic
+from focused.topics.trained import read_model
 
 
 def stored_topics(db: Database) -> list[Topic]:
@@ -49,6 +53,8 @@ def check_topic(topic: Topic) -> None:
     read_examples(topic)
     if topic.semantic_model and topic.is_semantic:
         load_encoder(topic.semantic_model)
+    if topic.model:
+        read_model(topic)
 
 
 def save_plan(db: Database, plan: Plan) -> list[str]:
@@ -56,6 +62,7 @@ def save_plan(db: Database, plan: Plan) -> list[str]:
     if plan.topics:
         for topic in plan.topics:
             _save(db, topic, read_dictionary(topic), with_examples=True)
+            _save_model(db, topic)
         return [topic.name for topic in plan.topics]
     names = db.topics.names(plan.changes.get("name"))
     if not names:
@@ -66,6 +73,14 @@ def save_plan(db: Database, plan: Plan) -> list[str]:
             make_strategy(topic)
             _save(db, topic, read_dictionary(topic) if "dictionary" in plan.changes else row.dictionary.splitlines())
     return names
+
+
+def _save_model(db: Database, topic: Topic) -> None:
+    """Its revision rises only when the file has changed, and the stored pages are then judged again."""
+    if topic.model:
+        arrays, old = read_model(topic).arrays(), db.topics.state(topic.name, "model")
+        if old is None or not all(np.array_equal(value, old.arrays[name]) for name, value in arrays.items()):
+            db.topics.save_state(topic.name, "model", LearnedState(old.revision + 1 if old else 1, 0, arrays))
 
 
 def _save(db: Database, topic: Topic, dictionary: list[str], with_examples: bool = False) -> None:

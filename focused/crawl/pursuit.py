@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import blake2b
 
 import numpy as np
@@ -54,6 +54,8 @@ class Pursuit:
         versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.topic).version]
         words = [self.analyser.keywords, self.analyser.dictionary, self.analyser.model]
         parts = [self.topic.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
+        if model := db.topics.progress(self.name, "model"):
+            parts.append([model.revision])
         return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
 
     def restore(self, db: Database) -> None:
@@ -68,7 +70,8 @@ class Pursuit:
         examples, before = db.topics.examples(self.name), db.topics.progress(self.name, "classifier")
         seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
         learner = classifier_class(self.topic)(self.topic, self.analyser.segmenter)
-        arrays = learner.fit(lessons_from(examples, self.analyser.terms, seen))
+        lessons, model = lessons_from(examples, self.analyser.terms, seen), db.topics.state(self.name, "model")
+        arrays = learner.fit(replace(lessons, model=model.arrays if model else None))
         state = LearnedState(before.revision + 1 if before else 1, db.pages.count(), arrays)
         db.topics.save_state(self.name, "classifier", state)
         self.judge = Judge.restored(self.topic, self.analyser.segmenter, arrays, examples, state.revision)

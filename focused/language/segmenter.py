@@ -56,6 +56,7 @@ class Segmenter:
         folded, entries = {fold(word).strip() for word in keywords} - {""}, {fold(word) for word in dictionary} - {""}
         self._dictionary = frozenset(word for word in entries if _ALL_HAN.fullmatch(word))
         special = folded | (entries - self._dictionary)
+        self.own_words = frozenset(folded | entries)
         parts = {part for word in special if not _PLAIN_WORDS.fullmatch(word) for part in word.split()}
         self._whole = {part for part in parts if not _PLAIN_WORDS.fullmatch(part) and any(map(str.isalnum, part))}
         self._whole_ascii = [word for word in self._whole if word.isascii()]

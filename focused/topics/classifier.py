@@ -31,6 +31,7 @@ class Lessons:
     positives: Sequence[Terms] = field(default_factory=list)  # the user's examples and labels
     negatives: Sequence[Terms] = field(default_factory=list)
     seen: Sequence[Terms] = field(default_factory=list)  # a sample of the pages fetched
+    model: Arrays | None = None  # the store's copy of the topic's model file
 
 
 class Classifier(ABC):

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
+from focused.language.recutting import recutting
+from focused.language.segmenter import Segmenter
 from focused.language.vectors import count_terms, page_matrix
 from focused.records.errors import FocusedError
 from focused.records.page import Page
@@ -40,7 +42,7 @@ class Trained(Classifier):
     """A score is the probability of the topic's classes. Examples and labels add a correction to its log odds."""
 
     def fit(self, lessons: Lessons) -> Arrays:
-        model = read_model(self.topic)
+        model = Model.of(lessons.model) if lessons.model else read_model(self.topic)
         state = model.arrays() | {"correction": np.zeros(DIMENSIONS, np.float32)}
         self.restore(state)
         if lessons.positives or lessons.negatives:
@@ -49,6 +51,7 @@ class Trained(Classifier):
 
     def restore(self, state: Arrays) -> None:
         self._model = model = Model.of(state)
+        self._recut = recutting(self.segmenter)
         self._chosen = _chosen_classes(model, self.topic)
         self._correction = np.asarray(state["correction"], np.float32)
         self._weights = self._correction.copy()
@@ -63,10 +66,10 @@ class Trained(Classifier):
         return _sigmoid(self._log_odds(rows) + rows @ self._correction)
 
     def similarity(self, rows: csr_array) -> Floats:
-        return np.asarray(self._model.unit_rows(rows) @ self._direction, np.float64)
+        return np.asarray(self._model.unit_rows(self._plain(rows)) @ self._direction, np.float64)
 
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:
-        row, words = self._rows([terms]), self.segmenter.spellings(f"{page.title}\n{page.text}")
+        row, words = self._rows([terms]), Segmenter().spellings(f"{page.title}\n{page.text}")
         shares = zip(row.indices.tolist(), (row.data * self._weights[row.indices]).tolist(), strict=True)
         spelled = [(words[term], share) for term, share in shares if share and term in words]
         return sorted(spelled, key=lambda each: -abs(each[1]))[:10]
@@ -75,7 +78,11 @@ class Trained(Classifier):
         return count_terms(self.segmenter.ids(""), self.segmenter.ids(text))
 
     def _rows(self, pages: Sequence[Terms]) -> csr_array:
-        return self._model.unit_rows(page_matrix(pages))
+        return self._model.unit_rows(self._plain(page_matrix(pages)))
+
+    def _plain(self, rows: csr_array) -> csr_array:
+        """The rows in the words that training saw."""
+        return rows if self._recut is None else csr_array((rows + rows @ self._recut).maximum(0))
 
     def _log_odds(self, rows: csr_array) -> Floats:
         probability = self._model.probabilities(rows)[:, self._chosen].sum(axis=1).clip(_SUREST, 1 - _SUREST)

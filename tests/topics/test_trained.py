@@ -1,5 +1,6 @@
 import csv
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,7 +14,7 @@ from focused.topics.model import Model
 from focused.topics.topic import Topic
 from focused.topics.trained import Trained
 from focused.topics.training import train
-from tests.harness import html
+from tests.harness import Offline, html
 
 WORDS = {
     "animals/birds": "heron plumage nest wing beak egg 候鸟 迁徙 羽毛",
@@ -120,3 +121,19 @@ def test_files_that_are_no_model(model, tmp_path):
 def test_too_little_to_train_on(focused, tmp_path, table, cause):
     (tmp_path / "t.csv").write_text(table)
     focused("train", "t.csv").refused(cause)
+
+
+def test_keywords_that_a_store_keeps_whole_do_not_change_a_score(model):
+    analyser, page = Analyser(("候鸟迁徙", "迁徙", "heron nest")), "候鸟迁徙，火车 heron nest station"
+    kept_whole = scores(fitted(model, ["animals"], analyser), page, analyser=analyser)
+    assert kept_whole == pytest.approx(scores(fitted(model, ["animals"]), page), abs=1e-4)
+
+
+def test_a_store_goes_on_without_the_model_file(model, store):
+    names = ["trains", "animals/fish"] * 6
+    pages = {f"http://a.test/{n}": html("", texts(name, 12)[n], f"/{n + 1}") for n, name in enumerate(names)}
+    Offline(pages, store, model=model, model_classes="animals", seeds="http://a.test/0", max_pages=2).run()
+    Path(model).unlink()
+    assert len(Offline(pages, store).run()) == 10
+    with store.read() as db:
+        assert db.verdicts.count_relevant(["animals"]) == 6
