@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from struct import Struct
 from zlib import crc32
 
 import numpy as np
@@ -18,30 +19,35 @@ from focused.records.terms import DIMENSIONS, TermIds, TermRuns
 VERSION = 2
 
 _BREAK = "\x01"  # between the texts of one call
-_BREAK_ID, _DROPPED = -1, -2
+_BREAK_ID = -1
 _LETTER = rf"[^\W_{HAN}]"
 _PLAIN_WORDS = re.compile(rf"{_LETTER}+(?:[\s'’-]+{_LETTER}+)*")
 _ALL_HAN = re.compile(f"[{HAN}]+")
-_ASCII_GAPS = bytes(code if chr(code).isalnum() or chr(code) == _BREAK else 32 for code in range(128)).ljust(256)
 _MAX_WORD = 40
-_CACHED_WORDS = 300_000
+_CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 250_000, 120
+_ID = Struct("=i")
 
 
 def term_id(term: str) -> int:
     return crc32(term.encode()) % DIMENSIONS
 
 
-class _TermIds(dict[str, int]):
-    """Remembers each word's id, since stemming and hashing cost more than looking up."""
+class _ChunkIds(dict[bytes, bytes]):
+    """The packed ids of what stands between two spaces. Most of a page has been seen before, and is only looked up."""
 
     def __init__(self, segmenter: "Segmenter") -> None:
         self._segmenter = segmenter
 
-    def __missing__(self, word: str) -> int:
-        if len(self) > _CACHED_WORDS:
-            self.clear()
-        term = self._segmenter.term(word)
-        self[word] = found = _BREAK_ID if word == _BREAK else term_id(term) if term else _DROPPED
+    def __missing__(self, chunk: bytes) -> bytes:
+        text, segmenter = chunk.decode(), self._segmenter
+        if chunk.isalnum() or text == _BREAK:
+            found = segmenter.packed_id(text)
+        else:
+            found = b"".join(map(segmenter.packed_id, segmenter.words(text)))
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            if len(self) > _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = found
         return found
 
 
@@ -59,16 +65,20 @@ class Segmenter:
         self.own_words = frozenset(folded | entries)
         parts = {part for word in special if not _PLAIN_WORDS.fullmatch(word) for part in word.split()}
         self._whole = {part for part in parts if not _PLAIN_WORDS.fullmatch(part) and any(map(str.isalnum, part))}
-        self._whole_ascii = [word for word in self._whole if word.isascii()]
+        # Splitting bytes is many times faster than a pattern, so ASCII that is in no word becomes a space first.
+        symbols = {_BREAK, *"".join(self._whole)}
+        plain = (each.lower() if each.isalnum() or each in symbols else " " for each in map(chr, range(128)))
+        self._spacing = "".join(plain).encode() + bytes(range(128, 256))
         # 智能手机 in the text is also 手机, when both are keywords.
         han = [word for word in folded & self._whole if HAS_HAN.search(word)]
         self._inner = {word: [other for other in han if other in word and other != word] for word in han}
         self._kept = {word for word in special if word in STOP_WORDS or word.isdigit()} | self._dictionary
         choices = "|".join(map(_whole_pattern, sorted(self._whole, key=lambda word: (-len(word), word))))
         self._whole_pattern = re.compile(f"({choices})") if choices else None
-        self._pattern = re.compile(rf"{_LETTER}+|[{HAN}]+|{_BREAK}")
+        self._pattern = re.compile(rf"{_LETTER}+|[{HAN}]+")
         self._stemmer = Stemmer.Stemmer("english", 0)
-        self._ids = _TermIds(self)
+        self.packed_id = lru_cache(1 << 16)(self._packed_id)
+        self._chunk_ids = _ChunkIds(self)
         self._phrases: dict[tuple[int, ...], int] = {}
         phrases = {tuple(self.ids(word).tolist()): word for word in sorted(special) if word not in self._whole}
         self._phrases = {ids: term_id(" ".join(self.terms(word))) for ids, word in phrases.items() if len(ids) > 1}
@@ -84,10 +94,7 @@ class Segmenter:
 
     def words(self, text: str) -> list[str]:
         """The words of a text, folded but not stemmed."""
-        text = fold(text)
-        if text.isascii() and not any(word in text for word in self._whole_ascii):
-            spaced = text.encode().translate(_ASCII_GAPS).decode().replace(_BREAK, f" {_BREAK} ")
-            return spaced.split()  # several times faster than the pattern
+        text = fold(text.replace("\0", " "))
         found: list[str] = []
         for index, piece in enumerate(self._whole_pattern.split(text) if self._whole_pattern else [text]):
             if index % 2:
@@ -103,7 +110,7 @@ class Segmenter:
         """What a word counts as: its stem, or "" if it says nothing about a topic."""
         if word in self._whole or word in self._kept:
             return word
-        if word in STOP_WORDS or word.isdigit() or len(word) > _MAX_WORD or word == _BREAK:
+        if word in STOP_WORDS or word.isdigit() or len(word) > _MAX_WORD:
             return ""
         return str(self._stemmer.stemWord(word))
 
@@ -117,12 +124,11 @@ class Segmenter:
         """The ids of many texts for the cost of one call."""
         if not texts:
             return TermRuns(np.empty(0, np.uint32), np.zeros(1, np.int64))
-        joined = _BREAK.join(texts)
+        joined = f" {_BREAK} ".join(texts)
         if joined.count(_BREAK) != len(texts) - 1:
-            joined = _BREAK.join(text.replace(_BREAK, " ") for text in texts)
-        words = self.words(joined.replace("\0", " "))
-        ids = np.fromiter(map(self._ids.__getitem__, words), np.int64, len(words))
-        ids = ids[ids != _DROPPED]
+            joined = f" {_BREAK} ".join(text.replace(_BREAK, " ") for text in texts)
+        chunks = joined.encode(errors="replace").translate(self._spacing).split()
+        ids = np.frombuffer(b"".join(map(self._chunk_ids.__getitem__, chunks)), np.int32)
         for phrase, phrase_id in self._phrases.items():
             starts = np.flatnonzero(ids[: max(len(ids) - len(phrase) + 1, 0)] == phrase[0])
             for offset, word in enumerate(phrase[1:], 1):
@@ -135,7 +141,12 @@ class Segmenter:
 
     def spellings(self, text: str) -> dict[int, str]:
         """For each id in the text, a word that has it, so that weights can be shown as words."""
-        return {found: word for word in reversed(self.words(text)) if (found := self._ids[word]) >= 0}
+        return {_ID.unpack(found)[0]: word for word in reversed(self.words(text)) if (found := self.packed_id(word))}
+
+    def _packed_id(self, word: str) -> bytes:
+        if word == _BREAK:
+            return _ID.pack(_BREAK_ID)
+        return _ID.pack(term_id(term)) if (term := self.term(word)) else b""
 
 
 def _whole_pattern(word: str) -> str:
