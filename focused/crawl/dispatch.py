@@ -60,7 +60,7 @@ class Dispatch:
     def has_work(self) -> bool:
         """Whether a fetch is out, or a link waits on a host that is not down."""
         with self.lock:
-            hosts = (host for lane in self.frontier.lanes.values() for _, host in self.frontier._open_hosts(lane))
+            hosts = (host for lane in self.frontier.lanes.values() for _, host in self.frontier.open_hosts(lane))
             return bool(self.frontier.out) or not all(map(self.frontier.hosts.is_down, hosts))
 
     def is_outbid(self) -> bool:
@@ -77,7 +77,7 @@ class Dispatch:
         hosts, now, found = self.frontier.hosts, self.clock(), {}
         with self.lock:
             for topic, lane in self.frontier.lanes.items():
-                for score, name in islice(self.frontier._open_hosts(lane), _HOSTS_LOOKED_AT):
+                for score, name in islice(self.frontier.open_hosts(lane), _HOSTS_LOOKED_AT):
                     is_soon = (
                         hosts[name].started_at + _SOON > now
                         if hosts[name].active

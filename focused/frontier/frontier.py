@@ -85,12 +85,9 @@ class Frontier:
         if entry.kind not in (Kind.ROBOTS, Kind.REVISIT) and not added_page:
             self.hosts[entry.host].pages -= 1
 
-    def has_work(self) -> bool:
-        return bool(self._errands) or any(next(self._open_hosts(lane), None) for lane in self.lanes.values())
-
     def _choose(self, topic: str, lane: Lane, now: float) -> Entry | None:
         worth = -inf
-        for best, host in self._open_hosts(lane):
+        for best, host in self.open_hosts(lane):
             if best < worth:
                 return None
             head = lane.queues[host].head
@@ -103,7 +100,8 @@ class Frontier:
                 worth = self.focus * best
         return None
 
-    def _open_hosts(self, lane: Lane) -> Iterator[tuple[float, str]]:
+    def open_hosts(self, lane: Lane) -> Iterator[tuple[float, str]]:
+        """The hosts that have something to fetch, best first, ready or not."""
         for negated, host in lane.ranking:
             if -negated < lane.min_score:
                 return
