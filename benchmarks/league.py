@@ -10,6 +10,7 @@ import argparse
 import json
 import sys
 import tomllib
+from collections import ChainMap
 from itertools import product
 from pathlib import Path
 from statistics import fmean, median
@@ -73,7 +74,8 @@ def results(args):
     done, webs = {tuple(row["replay"]): row for row in rows}, {}
     for case in args.cases:
         name, start = case.split(":")
-        topics = tomllib.loads(args.topics.read_text(encoding="utf-8"))[name]
+        files = [TESTWEB / "topics.toml", *args.more_topics]
+        topics = ChainMap(*(tomllib.loads(file.read_text(encoding="utf-8")).get(name, {}) for file in files))
         chosen = [topic for topic in topics if not args.only or topic in args.only.split(",")]
         for topic, draw in product(chosen, range(args.rounds)):
             for strategy in args.strategy.split(","):
@@ -108,7 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", default=EVERY_CASE, metavar="WEB:START")
     parser.add_argument("--strategy", default=",".join([*STRATEGIES, *VARIANTS]))
-    parser.add_argument("--topics", type=Path, default=TESTWEB / "topics.toml")
+    parser.add_argument("--more-topics", type=Path, action="append", default=[], help="a file like topics.toml")
     parser.add_argument("--only", help="comma-separated topic names")
     parser.add_argument("--rounds", type=int, default=1, help="seed sets for each topic")
     parser.add_argument("--results", type=Path, help="a file that keeps each replay's figures")

@@ -13,6 +13,7 @@ from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.records.page import Example
 from focused.store import Store
+from focused.store.topics import LearnedState
 from focused.topics.topic import Topic
 
 _START = 1_800_000_000.0
@@ -28,12 +29,15 @@ class Trial:
     topic: Topic
     examples: Sequence[Example] = ()
     dictionary: str = ""
+    model: LearnedState | None = None  # the store's copy of a trained model
 
     def new_store(self) -> Store:
         store, topic = Store.in_memory(), self.topic
         with store.write() as db:
             db.topics.save(topic.name, topic.model_dump_json(exclude_unset=True), self.dictionary)
             db.topics.save_examples(topic.name, self.examples)
+            if self.model:
+                db.topics.save_state(topic.name, "model", self.model)
         return store
 
 

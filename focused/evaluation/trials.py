@@ -30,13 +30,13 @@ def draw_trials(db: Database, topic: Topic, relevant: Set[int], start: str, roun
     else:
         kind = "relevant page" if start == "near" else "page two links or more from the topic"
         raise FocusedError(f"the store has no {kind} that links to other stored pages")
-    trials = []
+    trials, model = [], db.topics.state(topic.name, "model")
     for number in range(rounds):
         random = Random(number)
         drawn = [key for pool, count in recipe for key in random.sample(pool, min(count, len(pool)))]
         entries = db.queue.entries(own if start == "own" and not number else drawn)
         seeds = sorted(entry.url for entry in entries.values())
-        trials.append(Trial(topic.model_copy(update={"seeds": seeds}), examples, dictionary))
+        trials.append(Trial(topic.model_copy(update={"seeds": seeds}), examples, dictionary, model))
     return trials
 
 

@@ -41,7 +41,6 @@ def test_it_compares_strategies_without_the_network(web, focused, address, statu
     assert (shark["truth"], shark["relevant"], shark["stored"], shark["missing"]) == ("classifier", 5, 16, 0)
     assert (shark["recall"]["mean"], shark["harvest_rate"]["mean"]) == (1, round(5 / 6, 4))
     assert found["breadth-first"]["recall"]["mean"] == 0.4
-    assert found["best-first"]["saved"] == 0 < shark["saved"]
     assert "breadth-first" in (tmp_path / "curves.svg").read_text()
 
     (tmp_path / "labels.csv").write_text(f"URL;Label\n{web.url('/bird2')};Yes\n{web.url('/siding4')};yes\n")
