@@ -10,7 +10,7 @@ from focused.records.terms import Arrays, Floats
 from focused.strategies import Evidence
 
 _NEW_SECTION = 0.1
-_HUB = 0.15
+_HUB = 0.07
 _SURE = 0.8
 
 
