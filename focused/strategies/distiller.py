@@ -11,6 +11,7 @@ from focused.graph.link_graph import look_up
 from focused.records.terms import Arrays, Floats, Ints
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
 from focused.strategies.common import Weight, has_grown, known_graph, membership, page_scores
+from focused.topics.trained import Trained
 
 _PRUNED = -1.0
 
@@ -51,4 +52,7 @@ class Distiller(Strategy):
 
     def _wanted(self, visits: Sequence[Visit], crawl: CrawlView) -> list[bool]:
         """Hard focus expands the seeds, and the pages whose best class is part of the topic."""
-        return [visit.verdict.relevant or not visit.entry.depth for visit in visits]
+        wanted = np.array([visit.verdict.relevant for visit in visits])
+        if isinstance(crawl.classifier, Trained):
+            wanted |= crawl.classifier.in_wanted_class([visit.analysis.terms for visit in visits])
+        return [bool(is_wanted) or not visit.entry.depth for is_wanted, visit in zip(wanted, visits, strict=True)]

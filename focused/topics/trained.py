@@ -65,6 +65,10 @@ class Trained(Classifier):
         rows = self._rows(pages)
         return _sigmoid(self._log_odds(rows) + rows @ self._correction)
 
+    def in_wanted_class(self, pages: Sequence[Terms]) -> NDArray[np.bool_]:
+        """Whether each page's likeliest class is one of the topic's."""
+        return np.asarray(self._chosen[self._model.probabilities(self._rows(pages)).argmax(axis=1)])
+
     def similarity(self, rows: csr_array) -> Floats:
         return np.asarray(self._model.unit_rows(self._plain(rows)) @ self._direction, np.float64)
 
