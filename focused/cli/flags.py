@@ -14,6 +14,7 @@ from focused.topics.topic import Topic
 F = TypeVar("F", bound=Callable[..., None])
 
 FIELDS = Options.model_fields | Topic.model_fields
+del FIELDS["near_concepts"]
 
 
 class _Flags(Options, Topic):

@@ -19,6 +19,7 @@ from focused.topics.classifier import classifier_class
 from focused.topics.fields import is_url
 from focused.topics.files import load_topic, read_dictionary, read_examples
 from focused.topics.judge import Judge, lessons_from
+from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 
 
@@ -35,7 +36,7 @@ class Inspector:
         if store:
             self._take_judge(store, topic)
         elif defined:
-            self._fit_judge(defined)
+            self._fit_judge(with_labels(with_concepts(defined)))
 
     def describe(self, source: str) -> dict[str, Any]:
         download, page = self._load(source)

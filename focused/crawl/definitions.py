@@ -16,12 +16,14 @@ from focused.strategies.registry import make_strategy
 from focused.topics.classifier import classifier_class
 from focused.topics.fields import validate
 from focused.topics.files import read_dictionary, read_examples
+from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 from focused.topics.trained import read_model
 
 
 def stored_topics(db: Database) -> list[Topic]:
-    return [validate(Topic, json.loads(row.definition), f"the stored topic {row.name}") for row in db.topics.all()]
+    topics = [validate(Topic, json.loads(row.definition), f"the stored topic {row.name}") for row in db.topics.all()]
+    return list(map(with_labels, topics))
 
 
 def stored_analyser(db: Database) -> Analyser:
@@ -51,6 +53,7 @@ def check_topic(topic: Topic) -> None:
     classifier_class(topic)
     read_dictionary(topic)
     read_examples(topic)
+    with_concepts(topic)
     if topic.semantic_model and topic.is_semantic:
         load_encoder(topic.semantic_model)
     if topic.model:
@@ -61,7 +64,7 @@ def save_plan(db: Database, plan: Plan) -> list[str]:
     """Add or update the plan's topics, and return their names."""
     if plan.topics:
         for topic in plan.topics:
-            _save(db, topic, read_dictionary(topic), with_examples=True)
+            _save(db, with_concepts(topic), read_dictionary(topic), with_examples=True)
             _save_model(db, topic)
         return [topic.name for topic in plan.topics]
     names = db.topics.names(plan.changes.get("name"))
@@ -71,6 +74,7 @@ def save_plan(db: Database, plan: Plan) -> list[str]:
         if row.name in names and plan.changes:
             topic = validate(Topic, json.loads(row.definition) | plan.changes)
             make_strategy(topic)
+            topic = with_concepts(topic) if "ontology" in plan.changes else topic
             _save(db, topic, read_dictionary(topic) if "dictionary" in plan.changes else row.dictionary.splitlines())
     return names
 

@@ -17,7 +17,7 @@ class ConceptCounter:
     """A text has a concept where it has all the words of one of its labels. A keyword is a concept of its own."""
 
     def __init__(self, topic: Topic, segmenter: Segmenter) -> None:
-        near = read_concepts(topic)
+        near = topic.near_concepts or read_concepts(topic)
         labelled = {label for concept in near for label in concept.labels}
         self.concepts = near + [Concept([keyword]) for keyword in topic.keywords if keyword not in labelled]
         self.weights = np.array([concept.weight for concept in self.concepts])

@@ -11,16 +11,30 @@ from typing import TYPE_CHECKING
 from focused.language.folding import fold
 from focused.records.concept import Concept
 from focused.records.errors import FocusedError
-from focused.topics.topic import Topic
+from focused.topics.topic import MAX_KEYWORDS, Topic
 
 if TYPE_CHECKING:
     from focused.topics.ontology import Term
 
 MAX_CONCEPTS = 500
+_LABELS_AS_KEYWORDS = 50
 # Each step along a relation multiplies a concept's weight by this.
 _STEPS = {"same": 1.0, "narrower": 0.8, "related": 0.4, "broader": 0.4}
 _LEAST_WEIGHT = 0.1
 _QUALIFIER = re.compile(r"(?<=\w)\s*[(（][^()（）]*[)）]$")
+
+
+def with_concepts(topic: Topic) -> Topic:
+    """The topic as a store keeps it, with all that it needs from its ontology."""
+    near = read_concepts(topic)
+    return topic.model_copy(update={"near_concepts": near}) if near else topic
+
+
+def with_labels(topic: Topic) -> Topic:
+    """The topic as it is pursued: the labels of its own and narrower concepts are keywords too."""
+    within = [label for each in topic.near_concepts if each.relation in ("same", "narrower") for label in each.labels]
+    keywords = list(dict.fromkeys(topic.keywords + within[:_LABELS_AS_KEYWORDS]))[:MAX_KEYWORDS]
+    return topic.model_copy(update={"keywords": keywords}) if within else topic
 
 
 def read_concepts(topic: Topic) -> list[Concept]:

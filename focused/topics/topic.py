@@ -6,6 +6,7 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from focused.records.concept import Concept
 from focused.topics.fields import Domains, Patterns, Places, Table, Urls, Words, is_url, web_url
 
 MAX_KEYWORDS = 1000
@@ -22,6 +23,7 @@ class Topic(BaseModel):
     negative_examples: Places = Field([], description="Pages that are not on the topic: URLs or files.")
     ontology: str | None = Field(None, description="An OWL, RDFS or SKOS file.")
     concepts: Words = Field([], description="The ontology's concepts that make up the topic: labels or IRIs.")
+    near_concepts: list[Concept] = Field([], description="Filled in from the ontology, so that a store needs no file.")
     dictionary: str | None = Field(None, description="A file of words that are never split, one a line.")
 
     classifier: str = Field("self-training", description="How pages are judged: a name or a dotted path.")
