@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from focused.cli.common import one_topic, reading
-from focused.crawl.definitions import stored_analyser, stored_topics
+from focused.crawl.definitions import analyser_for, stored_analyser, stored_topics
 from focused.crawl.pursuit import stored_judge
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
@@ -64,7 +64,7 @@ class Inspector:
         return {"topic": self.judge.topic.name, **asdict(verdict), "reasons": reasons}
 
     def _fit_judge(self, topic: Topic) -> None:
-        self.analyser = Analyser(tuple(topic.keywords), tuple(read_dictionary(topic)))
+        self.analyser = analyser_for([topic], read_dictionary(topic))
         examples = read_examples(topic)
         for index, example in enumerate(examples):
             if example.text is None:
