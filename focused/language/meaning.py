@@ -70,7 +70,7 @@ class Encoder:
 def load_encoder(model: str) -> Encoder:
     """`model` is a folder, or a name on the Hugging Face hub."""
     if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
-        raise FocusedError("--semantic needs more libraries: pip install 'focused[semantic]'")
+        raise FocusedError('--semantic needs the semantic extra: pip install ".[semantic]"')
     try:
         return Encoder(model)
     except Exception as error:  # the hub, the tokenizer and the runtime have no narrower class in common

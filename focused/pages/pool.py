@@ -16,7 +16,7 @@ from focused.records.page import Analysis, Download
 
 _MOST_PROCESSES = 4  # beyond this, the one process that writes the store is the limit
 # Starting one costs about a second. A polite crawl of a few hosts never needs it.
-_SECONDS_BEFORE_STARTING, _BUSY_SHARE = 0.5, 0.1
+_SECONDS_BEFORE_STARTING, _BUSY_SHARE = 2.0, 0.1
 
 _analyser = Analyser()
 
@@ -48,7 +48,7 @@ class AnalyserPool:
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            self._pool.shutdown(cancel_futures=True)
 
     def _note(self, seconds: float) -> None:
         self._spent += seconds

@@ -13,7 +13,7 @@ def is_open(guard, address, name="linked.test"):
 
 
 @pytest.mark.parametrize(
-    "address",
+    "closed",
     [
         "127.0.0.1",
         "10.0.0.1",
@@ -26,8 +26,8 @@ def is_open(guard, address, name="linked.test"):
         "64:ff9b::a00:1",
     ],
 )
-def test_private_addresses_are_closed(address):
-    assert not is_open(AddressGuard(), address)
+def test_private_addresses_are_closed(closed):
+    assert not is_open(AddressGuard(), closed)
 
 
 def test_public_addresses_are_open_and_chosen_among_private_ones():
