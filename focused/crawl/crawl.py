@@ -11,6 +11,7 @@ from focused.crawl import cluster
 from focused.crawl.cluster import Cluster
 from focused.crawl.definitions import stored_analyser, stored_topics
 from focused.crawl.dispatch import Dispatch
+from focused.crawl.ending import stop_reason
 from focused.crawl.pacing import Pacing
 from focused.crawl.plan import Plan
 from focused.crawl.pursuit import Pursuit
@@ -29,9 +30,6 @@ from focused.store import Database, Store
 from focused.store.runs import HEARTBEAT
 
 _POLL_INTERVAL = 1.0
-# How long a crawl with nothing else to do waits for a retry; and one that has not reached any page.
-_RETRY_PATIENCE, _START_PATIENCE = 10.0, 3.0
-_OUTAGE_PATIENCE = 20 * 60.0
 _NETWORK_IS_UP_FOR = 60.0
 _LEAST_SHARED_WINDOW = 4
 
@@ -169,25 +167,8 @@ class Crawl:
 
     def stop_reason(self) -> str | None:
         """Why the crawl is over, or None while it is not. Memory only."""
-        now = self.clock()
-        if self.frontier.out:
-            return None
-        if reason := self.budget.spent_because(now):
-            return reason
-        if self.options.watch:
-            return None
-        if self._dispatch.has_work():
-            silence = now - max(self.frontier.hosts.answered_at, self.budget.started_at)
-            return f"no host has answered for {silence / 60:.0f} minutes" if silence > _OUTAGE_PATIENCE else None
-        retry_in = self._upkeep.retry_at - now
-        has_started = self.pages or self.frontier.hosts.answered_at > -inf
-        if self._cluster and not self._cluster.news.is_over:
-            return None
-        if retry_in < (_RETRY_PATIENCE if has_started else _START_PATIENCE) or self.tally.was_asked_to_wait(now):
-            return None
-        if retry_in < inf:
-            return "only retries are left, and they are not due yet"
-        return "every page that was due is revisited" if self.options.refresh else "no link is left to follow"
+        others_are_done = self._cluster is None or self._cluster.news.is_over
+        return stop_reason(self._dispatch, self.tally, self._upkeep.retry_at, self.pages > 0, others_are_done)
 
     def close(self, reason: str) -> None:
         with self.store.write() as db:
