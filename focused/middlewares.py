@@ -101,7 +101,9 @@ class PolitenessMiddleware(SessionPart):
     def process_exception(self, request: Request, exception: Exception) -> None:
         if (fetch := Fetch.of(request)) and not isinstance(exception, IgnoreRequest):
             fetch.outcome.result, fetch.outcome.reason = describe_failure(exception)
-            if fetch.outcome.result is Result.RETRY and not isinstance(exception, LeaseLost):
+            # An origin whose robots.txt cannot be had backs off by itself: a dead subdomain must not rest its site.
+            is_hosts_fault = fetch.entry.kind != Kind.ROBOTS and not isinstance(exception, LeaseLost)
+            if fetch.outcome.result is Result.RETRY and is_hosts_fault:
                 self.session.crawl.frontier.hosts.note_trouble(fetch.entry.host, self.session.crawl.clock())
 
 

@@ -36,7 +36,9 @@ class StorePipeline(SessionPart):
             if not (item.relevant and fetch.outcome.follow_links and fetch.outcome.is_listed):
                 raise DropItem("stored, and not for the feeds", log_level="DEBUG")
             return item
-        own = OwnItem(type(item).__name__, _ENCODER.encode(ItemAdapter(item).asdict()))
+        # JSON from a page may hold half an emoji, which no database takes.
+        fields = _ENCODER.encode(ItemAdapter(item).asdict()).encode(errors="replace").decode()
+        own = OwnItem(type(item).__name__, fields)
         if fetch and not fetch.is_committed:
             fetch.outcome.items.append(own)
         else:

@@ -110,3 +110,14 @@ def test_refresh_sends_validators_and_keeps_changes(serve, crawl, focused, addre
     rows = {row["url"]: row["text"] for row in map(json.loads, (tmp_path / "all.jsonl").open())}
     assert all(text in rows[web.url(path)] for path, text in texts.items())
     assert len(web.log) == 10  # robots.txt is remembered
+
+
+def test_a_server_that_hangs_up_is_not_asked_again_at_once(serve, crawl):
+    def hang_up_once(_asked):
+        if len(web.paths()) == 1:
+            raise ConnectionResetError
+        return html("Home")
+
+    web = serve({"/": hang_up_once})
+    crawl(web.url(), "--delay", 0.3).ok()
+    assert web.paths() == ["/", "/"] and min(web.gaps()) >= 0.3

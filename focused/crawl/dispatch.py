@@ -1,6 +1,6 @@
 """The part of a crawl that lives in memory: what may go now, and whether anything is left to go."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf
 from threading import RLock
@@ -13,6 +13,7 @@ from focused.records.entry import PINNED, Entry, Kind
 
 # A request that takes longer no longer counts against the window, or slow hosts would set the pace for all.
 _SLOW = 0.25
+_LONGEST_STAY = 15 * 60.0
 _SOON, _HOSTS_LOOKED_AT = 3.0, 64
 
 
@@ -58,10 +59,15 @@ class Dispatch:
             return _count_pages(self.frontier.out.values()) - _count_pages(without)
 
     def has_work(self) -> bool:
-        """Whether a fetch is out, or a link waits on a host that is not down."""
+        """Whether a fetch is out, or a link waits on a host that is worth staying for."""
+        hosts, latest = self.frontier.hosts, self.clock() + _LONGEST_STAY
         with self.lock:
-            hosts = (host for lane in self.frontier.lanes.values() for _, host in self.frontier.open_hosts(lane))
-            return bool(self.frontier.out) or not all(map(self.frontier.hosts.is_down, hosts))
+            return bool(self.frontier.out) or any(
+                not hosts.is_down(name) and hosts.ready_at(name) < latest for name in self.hosts_with_links()
+            )
+
+    def hosts_with_links(self) -> Iterator[str]:
+        return (name for lane in self.frontier.lanes.values() for _, name in self.frontier.open_hosts(lane))
 
     def is_outbid(self) -> bool:
         """Whether other workers have far better links than any here, for every topic."""

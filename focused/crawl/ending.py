@@ -27,6 +27,9 @@ def stop_reason(
     patience = _RETRY_PATIENCE if has_pages or answered_at > -inf else _START_PATIENCE
     if not others_are_done or retry_at - now < patience or tally.was_asked_to_wait(now):
         return None
+    with dispatch.lock:
+        if host := next(dispatch.hosts_with_links(), None):
+            return f"the links that are left are on hosts that are down or ask for a long wait, such as {host}"
     if retry_at < inf:
         return "only retries are left, and they are not due yet"
     return "every page that was due is revisited" if budget.options.refresh else "no link is left to follow"

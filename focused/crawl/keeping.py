@@ -5,7 +5,7 @@ from focused.crawl.linking import Source
 from focused.crawl.step import Step
 from focused.frontier import revisits
 from focused.pages.fingerprints import body_digest, essences, title_key
-from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
+from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, Result
 from focused.store.pages import NewVersion, StoredPage
 
@@ -22,6 +22,8 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
             if outcome.listing:
                 row.kind = Kind.FEED if outcome.listing.is_feed else Kind.SITEMAP
             row.due_at = step.now + (revisits.FEED_INTERVAL if row.kind == Kind.FEED else revisits.FIRST_INTERVAL)
+        elif row.kind in LISTINGS and not row.is_waiting and outcome.entry.due_at is not None:
+            row.due_at = step.now + revisits.FIRST_INTERVAL  # it was read before, and may be back
         return _add_version(step, outcome, None) if outcome.analysis and is_answer else None
     if outcome.reason in _GONE or (outcome.redirect and outcome.redirect.key != key):
         _mark_gone(step, outcome, row, stored)
@@ -73,6 +75,6 @@ def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Sou
         source.counted = frozenset(link.key for link in stored.page().links)
     else:
         source.number = step.pages = step.pages + 1
-        if pattern := step.traps.observe(entry.url, analysis, is_copy=original is not None):
+        for pattern in step.traps.observe(entry.url, analysis, is_copy=original is not None):
             db.hosts.add_trap(pattern)
     return source

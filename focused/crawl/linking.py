@@ -8,6 +8,7 @@ import numpy as np
 
 from focused.crawl.pursuit import Pursuit, View
 from focused.crawl.step import Step
+from focused.frontier.traps import MAX_URL_LENGTH
 from focused.records.entry import Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.records.outcome import OwnRequest
@@ -91,6 +92,8 @@ class Linker:
         return chosen, biases
 
     def _refusal(self, pursuit: Pursuit, link: Link, depth: int, own: OwnRequest | None, is_new: bool) -> str | None:
+        if len(link.url) > MAX_URL_LENGTH:
+            return "URL too long"
         if own:
             return (
                 pursuit.scope.block(link.url)

@@ -5,12 +5,12 @@ from dataclasses import replace
 from focused.crawl.linking import Source
 from focused.crawl.step import Step
 from focused.frontier import revisits
-from focused.records.entry import REVISIT_SCORE, Entry, Kind, State
+from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State
 from focused.records.outcome import Outcome, OwnRequest
 from focused.records.page import Link, Listing, Page, Verdict
 from focused.records.urls import fingerprint, origin_of, resolve
 
-_SITEMAPS_AN_ORIGIN = 5
+_SITEMAPS_AN_ORIGIN, _INDEX_LEVELS = 5, 2
 _SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
 
 
@@ -28,11 +28,25 @@ def take_listing(step: Step, outcome: Outcome, listing: Listing) -> Source:
     """Its URLs are links from a page of unknown worth, with a feed's titles as their anchors."""
     links = {(key := fingerprint(each.url)): Link(each.url, key, each.title) for each in listing.urls}
     more = [OwnRequest(Entry.of(each.url, kind=Kind.SITEMAP)) for each in listing.urls if each.is_listing]
+    # Listings cost no budget, so an index may name only its own host's, and no deeper than real sites nest them.
+    refused = {own.entry.key for own in more if own.entry.host != outcome.entry.host}
+    if more and _levels_above(step, outcome.entry) >= _INDEX_LEVELS:
+        refused = {own.entry.key for own in more}
+    more = [own for own in more if own.entry.key not in refused]
     _bring_forward(step, listing)
-    source = pageless_source(step, outcome.entry, list(links.values()), more)
+    source = pageless_source(step, outcome.entry, [link for link in links.values() if link.key not in refused], more)
     # What is new in a listing that was read before is news, and a refresh fetches it.
     source.bias = REVISIT_SCORE if outcome.entry.due_at is not None and step.is_refresh else 0.0
     return source
+
+
+def _levels_above(step: Step, entry: Entry) -> int:
+    levels = 0
+    while levels < _INDEX_LEVELS and entry.parent is not None and (parent := step.db.queue.entry(entry.parent)):
+        if parent.kind not in LISTINGS:
+            break
+        entry, levels = parent, levels + 1
+    return levels
 
 
 def pageless_source(step: Step, entry: Entry, links: list[Link], requests: list[OwnRequest]) -> Source:

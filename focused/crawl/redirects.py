@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from focused.crawl.step import Step
-from focused.records.entry import PINNED, Kind, State
+from focused.records.entry import SEED_SCORE, Kind, State
 from focused.records.outcome import Outcome
 
 MAX_REDIRECTS = 10
@@ -13,7 +13,8 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
     """The target takes the place of the URL that led to it, and what was known about that."""
     source, db = outcome.entry, step.db
     assert outcome.redirect, "a redirect has a target"
-    kind = Kind.PAGE if source.kind == Kind.REVISIT and outcome.redirect.key != source.key else source.kind
+    # A feed that is turned off may lead to a page. If the target is a listing, its content will show it.
+    kind = source.kind if source.kind == Kind.EXAMPLE or outcome.redirect.key == source.key else Kind.PAGE
     target = replace(
         outcome.redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1
     )
@@ -30,7 +31,11 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
         rows = db.evidence.rows(pursuit.name, {source.key, target.key})
         if (row := rows.get(source.key)) is None:
             continue
-        why = pursuit.scope.block(target.url) if row.bias >= PINNED else pursuit.scope.refusal(target.url, target.depth)
+        why = (
+            pursuit.scope.block(target.url)
+            if row.bias >= SEED_SCORE
+            else pursuit.scope.refusal(target.url, target.depth)
+        )
         why = why or step.traps.refusal(target.url)
         if why is None:
             wanted = True

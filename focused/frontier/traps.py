@@ -21,6 +21,7 @@ _NUMBER = re.compile(r"-?\d+")
 # A pattern that has shown this many different words is a real collection.
 _RICH_VOCABULARY = 20_000
 _PATTERNS_WATCHED = 1000
+_FACET_COMBINATIONS = 6
 
 
 def shape_refusal(url: str) -> str | None:
@@ -47,6 +48,13 @@ def pattern_of(url: str) -> str:
     return f"{scheme}//{authority}/{_NUMBER.sub('#', _TOKEN.sub('#', path))}{mark}"
 
 
+def _with_names(url: str) -> str:
+    """The pattern, with the names of the URL's parameters."""
+    return (
+        pattern_of(url) + "&".join(sorted({pair.partition("=")[0] for pair in url.partition("?")[2].split("&")})) + " "
+    )
+
+
 def _looks_generated(url: str) -> bool:
     rest = url.split("/", 3)[3]
     return "&" in rest or bool(_DATE.search(rest) or _TOKEN.search(rest))
@@ -55,7 +63,7 @@ def _looks_generated(url: str) -> bool:
 @dataclass(slots=True)
 class _Watch:
     words: TermIds = field(default_factory=lambda: np.empty(0, np.uint32))
-    stale: int = 0
+    stale: list[str] = field(default_factory=list)
 
 
 class Traps:
@@ -69,14 +77,15 @@ class Traps:
     def refusal(self, url: str) -> str | None:
         if not self.limit:
             return "URL too long" if len(url) > MAX_URL_LENGTH else None
-        return shape_refusal(url) or ("trap: nothing new" if self.closed and pattern_of(url) in self.closed else None)
+        is_closed = self.closed and not self.closed.isdisjoint((pattern_of(url), _with_names(url)))
+        return shape_refusal(url) or ("trap: nothing new" if is_closed else None)
 
-    def observe(self, url: str, analysis: Analysis, is_copy: bool) -> str | None:
-        """Return the pattern if this page closes it."""
+    def observe(self, url: str, analysis: Analysis, is_copy: bool) -> set[str]:
+        """Return the patterns that this page closes."""
         is_generated = _looks_generated(url)
         pattern = pattern_of(url)
         if not self.limit or not (is_generated or is_copy or pattern in self._watches):
-            return None
+            return set()
         watch = self._watches.setdefault(pattern, _Watch())
         self._watches.move_to_end(pattern)
         if len(self._watches) > _PATTERNS_WATCHED:
@@ -86,8 +95,11 @@ class Traps:
             known = len(watch.words)
             watch.words = np.unique(np.concatenate([watch.words, analysis.terms.ids, analysis.link_terms.ids]))
             is_stale = len(watch.words) == known
-        watch.stale = watch.stale + 1 if is_stale else 0
-        if watch.stale < self.limit:
-            return None
-        self.closed.add(pattern)
-        return pattern
+        watch.stale = [*watch.stale, _with_names(url)] if is_stale else []
+        if len(watch.stale) < self.limit:
+            return set()
+        # One script may serve a whole site, so only facets, which mix their parameters freely, close all of it.
+        closing, watch.stale = set(watch.stale), []
+        closing = {pattern} if len(closing) >= _FACET_COMBINATIONS else closing
+        self.closed |= closing
+        return closing

@@ -10,6 +10,8 @@ from focused.records.urls import resolve
 
 _AGENTS = ("robots", "focused")
 _REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REFRESH_TAG = re.compile(r"""http-equiv\s*=\s*['"]?refresh""", re.IGNORECASE)
+_NOSCRIPT = re.compile(r"<noscript.*?(?:</noscript|\Z)", re.IGNORECASE | re.DOTALL)
 _LONGEST_REFRESH = 10
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
 # "Not found" alone, or beside a site's name. An article about error 404 has more to say.
@@ -34,7 +36,7 @@ class Directives:
     feeds: list[str] = field(default_factory=list)
 
 
-def read_directives(tree: LexborHTMLParser, download: Download, base: str) -> Directives:
+def read_directives(tree: LexborHTMLParser, html: str, download: Download, base: str) -> Directives:
     found, words = Directives(), _header_words(download.headers.get("x-robots-tag", ""))
     for node in tree.css("meta[content], link[href]"):
         values = node.attributes
@@ -42,16 +44,22 @@ def read_directives(tree: LexborHTMLParser, download: Download, base: str) -> Di
         if (values.get("name") or "").lower() in _AGENTS:
             words.update(re.split(r"[\s,;]+", content.lower()))
         elif (values.get("http-equiv") or "").lower() == "refresh":
-            # Inside <noscript> it tells old browsers to go elsewhere; the page itself is the content.
             match = _REFRESH.match(content)
-            if match and int(match[1]) <= _LONGEST_REFRESH and not (node.parent and node.parent.tag == "noscript"):
+            if match and int(match[1]) <= _LONGEST_REFRESH:
                 found.redirect = resolve(match[2], base)
         elif "canonical" in relations:
             found.canonical = resolve(values.get("href") or "", base)
         elif "alternate" in relations and (values.get("type") or "").lower() in _FEED_TYPES:
             found.feeds += filter(None, [resolve(values.get("href") or "", base)])
+    if found.redirect and not _refreshes_for_all(html):
+        found.redirect = None
     found.noindex, found.nofollow = bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"})
     return found
+
+
+def _refreshes_for_all(html: str) -> bool:
+    """Inside <noscript> a refresh is for old browsers. The parser may move it out, so look at the source."""
+    return _REFRESH_TAG.search(_NOSCRIPT.sub("", html)) is not None
 
 
 def _header_words(header: str) -> set[str]:

@@ -47,7 +47,7 @@ def parse(download: Download) -> Page:
     tree, url = LexborHTMLParser(html), download.url
     base_node = tree.css_first("base[href]")
     base = (base_node and resolve(base_node.attrs.get("href") or "", url, encoding)) or url
-    said, title = read_directives(tree, download, base), _title(tree)
+    said, title = read_directives(tree, html, download, base), _title(tree)
     is_on_the_web = url.startswith(SCHEMES)
     if is_on_the_web and said.redirect and fingerprint(said.redirect) != fingerprint(url):
         raise Redirect(said.redirect)

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from tldextract import TLDExtract
 
 SCHEMES = ("http://", "https://")
+_LONGEST_ORIGIN = 270  # DNS allows a name 253 characters
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid)=[^/?;]*", re.IGNORECASE)
 _NOISE_PARAMETER = re.compile(
     r"(?:utm_\w+|gclid|dclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|spm|jsessionid|phpsessid|aspsessionid\w*|session_?id)=",
@@ -33,7 +34,9 @@ def resolve(reference: str, base: str | None = None, encoding: str = "utf-8") ->
         url = join_url(base, reference) if base else normalize_url(reference)
     except ValueError:
         return None
-    return url.partition("#")[0] if url.startswith(SCHEMES) else None
+    if not url.startswith(SCHEMES) or (len(url) > _LONGEST_ORIGIN and len(origin_of(url)) > _LONGEST_ORIGIN):
+        return None
+    return url.partition("#")[0]
 
 
 def normalise(url: str) -> str:

@@ -136,6 +136,8 @@ class HttpHandler(BaseDownloadHandler):
                 skip_auto_headers=("Accept", "Accept-Encoding", "Content-Type", "User-Agent"),
                 max_field_size=_LONGEST_HEADER,
             )
+            # When a server hangs up, aiohttp would ask again at once, within the host's delay.
+            self._clients[is_proxied]._retry_connection = False
         return self._clients[is_proxied]
 
     async def close(self) -> None:

@@ -104,8 +104,11 @@ class Store:
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
             hint = "; free some space, and run the same command again" if "disk" in cause else ""
+            is_over_a_limit = str(getattr(error.orig, "sqlstate", "")).startswith("54")
             is_lost = (
-                self.is_shared and not hint and (error.connection_invalidated or isinstance(error, OperationalError))
+                self.is_shared
+                and not (hint or is_over_a_limit)
+                and (error.connection_invalidated or isinstance(error, OperationalError))
             )
             raise (StoreUnavailable if is_lost else FocusedError)(
                 f"cannot use the store {self.name}: {cause}{hint}"

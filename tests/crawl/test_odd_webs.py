@@ -147,3 +147,24 @@ def test_failed_urls_can_be_tried_again(store):
     crawl(web, store).run()
     web[SITE + "late"] = html("Late")
     assert crawl(web, store).run() == [] and crawl(web, store, retry_failed=True).run() == [SITE + "late"]
+
+
+def test_a_stale_corner_does_not_close_a_site_that_one_script_serves(store):
+    walls = {f"{SITE}forum.php?mod=post&fid={n}": html("Log in", "Please log in.") for n in range(40)}
+    threads = {f"{SITE}forum.php?mod=view&tid={n}": html(f"Thread {n}", prose(n)) for n in range(5)}
+    fetched = crawl(
+        {SITE: html("Forum", BIRDS, *walls, *threads)} | walls | threads, store, strategy="breadth-first"
+    ).run()
+    assert threads.keys() <= set(fetched) and not walls.keys() <= set(fetched)
+
+
+def test_a_chain_of_sitemap_indexes_ends(store):
+    def index(url):
+        return f"<sitemapindex><sitemap><loc>{url}x</loc></sitemap><sitemap><loc>http://other.test/</loc></sitemap>"
+
+    assert crawl(Endless(index), store).run() == [SITE, SITE + "x", SITE + "xx"]
+
+
+def test_an_absurd_feed_address_is_passed_over(store):
+    feed = f'<link rel=alternate type="application/rss+xml" href="http://{prose(1, 700).replace(" ", "")}.test/">'
+    assert crawl({SITE: feed + html("Home", BIRDS)}, store).run() == [SITE]

@@ -1,5 +1,6 @@
 import pytest
 
+from focused.pages.limits import Unreadable
 from focused.pages.parse import parse
 from focused.records.page import Download
 
@@ -49,3 +50,28 @@ def test_a_link_has_its_words_and_its_place():
     heron, puffin = page(body).links
     assert (heron.before, heron.anchor, heron.after) == ("We saw a", "grey heron", "fishing.")
     assert heron.path == "body div.story p" and puffin.anchor == "A puffin" and heron.position < puffin.position
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<div><!--</div>-->" * 15_000,
+        '<div title="></div>">' * 15_000,
+        "<p " + " ".join(f"a{n}" for n in range(30_000)) + ">",
+        "<p>" + "".join(f"<b id={n}>" for n in range(800)) + "</p>" + "<p>x</p>" * 800,
+    ],
+    ids=["comments", "quotes", "attributes", "reopened"],
+)
+def test_markup_that_is_dear_to_parse_is_refused(body):
+    with pytest.raises(Unreadable):
+        page(body)
+
+
+def test_a_long_careless_page_is_read():
+    rows = '<tr><td><font size=2>row<td><a href="/a" title="it\'s > 1">x</a><br>' * 5000
+    assert page(f"<script>if (a<b) '<div>'</script><table>{rows}</table>").links
+
+
+@pytest.mark.parametrize("opening", ["<body><noscript><div>", "<head><noscript><img src=x>"])
+def test_a_refresh_anywhere_in_noscript_is_not_followed(opening):
+    assert page(f'{opening}<meta http-equiv=refresh content="0;url=/old"></noscript><a href="/a">a</a>').links
