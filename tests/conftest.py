@@ -79,8 +79,11 @@ def postgres():
 def address(request, tmp_path):
     """Where the test's store is. Every test that has one runs on each database."""
     if request.param == "sqlite":
-        return str(tmp_path / "store")
-    return request.getfixturevalue("postgres").new_database()
+        yield str(tmp_path / "store")
+    else:
+        server = request.getfixturevalue("postgres")
+        yield (database := server.new_database())
+        server.drop_database(database)  # hundreds of them would take minutes to delete at the end
 
 
 @pytest.fixture

@@ -48,12 +48,18 @@ class Postgres:
         return f"postgresql://focused:{self.password}@127.0.0.1:{self.port}/{database}"
 
     def new_database(self) -> str:
+        name = f"crawl_{uuid4().hex[:8]}"
+        self._execute(f"CREATE DATABASE {name}")
+        return self.address(name)
+
+    def drop_database(self, address: str) -> None:
+        self._execute(f"DROP DATABASE {address.rpartition('/')[2]} WITH (FORCE)")
+
+    def _execute(self, statement: str) -> None:
         import psycopg
 
-        name = f"crawl_{uuid4().hex[:8]}"
         with psycopg.connect(self.address(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return self.address(name)
+            connection.execute(statement)
 
     def start(self) -> None:
         settings = [f"port={self.port}", "listen_addresses=127.0.0.1", "unix_socket_directories=", *self.settings]

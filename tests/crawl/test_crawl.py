@@ -69,6 +69,7 @@ def test_the_store_keeps_an_example_file(store, tmp_path):
 )
 def test_limits(store, limit, pages, reason):
     run = crawl(store, seeds=f"{SITE}bird0", **limit)
+    pages -= store.is_shared and "max_time" in limit  # a worker waits one delay after it claims a host
     assert len(run.run()) == pages and reason in run.crawl.stop_reason()
 
 

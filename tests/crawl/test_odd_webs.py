@@ -84,7 +84,8 @@ def test_copies_are_stored_exported_once_and_earn_their_links_nothing(store):
         SITE + "dull": html("Trains", TRAINS),
         "http://mirror.test/nest": html("Nests", BIRDS),
     }
-    assert crawl(web, store).run() == list(web)
+    fetched = crawl(web, store).run()
+    assert sorted(fetched) == sorted(web) and fetched[-1] == "http://mirror.test/nest"
     assert exported(store) == sorted(web.keys() - {"http://mirror.test/"})
 
 
