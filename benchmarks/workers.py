@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import shlex
 import signal
 import subprocess
 import sys
@@ -94,13 +95,14 @@ def faults(postgres, server, _args) -> dict:
     }
 
 
-def speed(postgres, server, _args) -> dict:
+def speed(postgres, server, args) -> dict:
     figures, server.latency = {}, 0.5
     for count in (1, WORKERS):
-        flags = ["--keywords", "history,war", "--max-time", 40, "--delay", 0, "--concurrency", 2]
+        flags = ["--keywords", "history,war", "--max-time", 30, "--delay", 0, "--concurrency", 2]
+        flags += shlex.split(args.flags)
         finish(start(postgres, server, count, some_seeds(server), *flags)[1])
         times = [hit.time for hit in server.log if hit.path in server.pages]
-        figures[f"pages_a_second_{count}"] = sum(time > times[-1] - 20 for time in times) / 20
+        figures[f"pages_a_second_{count}"] = sum(time > times[-1] - 15 for time in times) / 15
     return figures | {"ratio": figures[f"pages_a_second_{WORKERS}"] / figures["pages_a_second_1"]}
 
 
@@ -133,6 +135,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--only", help="comma-separated topic names")
+    parser.add_argument("--flags", default="", help="more flags for `focused crawl`, when measuring speed")
     parser.add_argument("--rounds", type=int, default=1)
     args, server = parser.parse_args(), serve("wiki")
     with closing(Postgres()) as postgres:

@@ -18,6 +18,7 @@ from focused.store import Database
 from focused.store.workers import Worker
 
 POLL_INTERVAL = 0.25
+_REFILLED_AT_ONCE = 64
 _SAFE_SHARE_OF_LEASE = 0.8  # a worker stops before its lease ends, so that its last requests are over too
 _BALANCING_SECONDS_A_HOST = 1e-4  # counting hosts takes time, so the more there are the less often it is done
 
@@ -105,8 +106,12 @@ class Cluster:
             # Its last owner may have asked it a moment ago.
             host.ended_at, host.rest_until = self.dispatch.clock(), max(host.rest_until, rest_until)
         for topic, best_by_host in news.best_by_topic.items():
+            lane, are_few = frontier.lanes[topic], len(best_by_host) <= _REFILLED_AT_ONCE
             for name, best in best_by_host.items():
-                frontier.lanes[topic].refill(name, [], best)
+                if are_few and name in lane.queues and name not in news.claimed:
+                    frontier.wanted.add((topic, name))  # what it holds keeps the worker fetching until then
+                else:
+                    lane.refill(name, [], best)
         self.dispatch.may_fetch_until, self.dispatch.allowance = news.lease_ends, news.allowance
         self.dispatch.others_best = news.others_best
 
