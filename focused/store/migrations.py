@@ -6,11 +6,11 @@ from uuid import uuid4
 from sqlalchemy import Connection, inspect, select
 
 from focused.records.errors import FocusedError
-from focused.store import schema
+from focused.store import format2, schema
 from focused.store.sql import upsert
 
 # STEPS[n] turns version n into version n + 1.
-STEPS: dict[int, Callable[[Connection], None]] = {}
+STEPS: dict[int, Callable[[Connection], None]] = {1: format2.migrate}
 
 
 def stored_version(connection: Connection) -> int | None:

@@ -1,0 +1,34 @@
+"""From format 1 to format 2.
+
+New tables, columns and indexes come from the schema, before the steps run. A new column allows NULL or has a
+`server_default`. A step moves or rewrites what the old store holds. All of it is one transaction.
+"""
+
+from collections.abc import Callable
+
+from sqlalchemy import Connection, inspect
+from sqlalchemy.schema import CreateColumn
+
+from focused.store import schema
+
+
+def add_what_the_schema_has_gained(connection: Connection) -> None:
+    schema.metadata.create_all(connection)
+    inspector = inspect(connection)
+    for table in schema.metadata.sorted_tables:
+        present = {column["name"] for column in inspector.get_columns(table.name)}
+        for column in table.columns:
+            if column.name not in present:
+                connection.exec_driver_sql(f"ALTER TABLE {table.name} ADD {CreateColumn(column).compile(connection)}")
+        for index in table.indexes:
+            index.create(connection, checkfirst=True)
+
+
+STEPS: list[Callable[[Connection], None]] = [
+    add_what_the_schema_has_gained,
+]
+
+
+def migrate(connection: Connection) -> None:
+    for step in STEPS:
+        step(connection)
