@@ -65,7 +65,7 @@ def read_directives(tree: LexborHTMLParser, html: str, download: Download, base:
 
 def header_directives(download: Download) -> Directives:
     """All that a file without markup can say."""
-    words = _header_words(download.headers.get("x-robots-tag", ""))
+    words = {word for line in download.header_values("x-robots-tag") for word in _header_words(line)}
     return Directives(bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"}), "noimageindex" in words)
 
 

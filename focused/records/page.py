@@ -1,20 +1,39 @@
 """A page as downloaded, as analysed and as judged."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
+from focused.records.headers import HeaderLine, by_name
 from focused.records.terms import TermRuns, Terms
 
 
 @dataclass(frozen=True, slots=True)
 class Download:
-    """A response as it came, after decompression. Header names are in lower case."""
+    """A response as it came, after decompression."""
 
     url: str
     status: int
-    headers: dict[str, str]
+    headers: dict[str, str]  # for look-up: names in lower case, and one value each
     body: bytes
+    sent_lines: tuple[HeaderLine, ...] = ()
+
+    @classmethod
+    def from_lines(cls, url: str, status: int, lines: Iterable[HeaderLine], body: bytes) -> Self:
+        lines = tuple(lines)
+        return cls(url, status, by_name(lines), body, lines)
+
+    @property
+    def header_lines(self) -> tuple[HeaderLine, ...]:
+        """The headers as sent: in order, with their repeats, letter case and bytes."""
+        return self.sent_lines or tuple(
+            (name.encode("latin-1"), value.encode("latin-1")) for name, value in self.headers.items()
+        )
+
+    def header_values(self, name: str) -> list[str]:
+        """Each line of a header by itself. `name` is in lower case."""
+        return [value.decode("latin-1") for each, value in self.header_lines if each.lower() == name.encode()]
 
     @property
     def content_type(self) -> str | None:

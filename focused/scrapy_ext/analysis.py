@@ -65,8 +65,8 @@ class AnalysisMiddleware(SessionPart):
 
 
 def download_of(fetch: Fetch, response: Response) -> Download:
-    headers = {
-        name.decode("latin-1").lower(): b", ".join(values).decode("latin-1").replace("\0", "")
-        for name, values in response.headers.items()
-    }
-    return Download(fetch.entry.url, response.status, headers, response.body)
+    """The order is the server's. The values are the response's, from which a middleware may have taken secrets."""
+    left = {name: list(values) for name, values in response.headers.items()}
+    lines = [(name, left[name.title()].pop(0)) for name in fetch.header_names if left.get(name.title())]
+    lines += [(name, value) for name, values in left.items() for value in values]
+    return Download.from_lines(fetch.entry.url, response.status, lines, response.body)

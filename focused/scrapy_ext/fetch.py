@@ -22,6 +22,7 @@ class Fetch:
         self.session = session
         self.outcome = Outcome(entry, Result.FAILED, follow_links=False)
         self.errback: Callable[..., Any] | None = None  # the spider's own
+        self.header_names: list[bytes] = []  # as the server sent them: Scrapy sorts repeats together
         self.contacted = False
         self.reached_spider = False
         self._committed: asyncio.Future[None] | None = None

@@ -22,6 +22,7 @@ from scrapy.utils.misc import load_object
 from yarl import URL
 
 from focused.frontier.addresses import AddressGuard, literal_address
+from focused.scrapy_ext.fetch import Fetch
 
 KEEP_FIRST_BYTES = "_focused_keep_first_bytes"  # in a request's meta: cut the body there instead of failing
 PAGES_ONLY = "_focused_pages_only"  # in a request's meta: hang up on an image, audio or video
@@ -106,6 +107,8 @@ class HttpHandler(BaseDownloadHandler):
         async with asking as answer:
             request.meta["download_latency"] = monotonic() - began
             body = await self._read(answer, request)
+        if fetch := Fetch.of(request):
+            fetch.header_names = [name for name, _ in answer.raw_headers]
         received = Headers(answer.raw_headers)
         kind = responsetypes.from_args(headers=received, url=request.url, body=body)
         return kind(request.url, status=answer.status, headers=received, body=body)

@@ -9,6 +9,7 @@ import numpy as np
 from sqlalchemy import Integer, Row, Select, bindparam, func, insert, select, update
 
 from focused.records.entry import Entry
+from focused.records.headers import HeaderLine
 from focused.records.outcome import Change
 from focused.records.packing import pack, unpack_body, unpack_page
 from focused.records.page import Analysis, ChangeHistory, Download, Page
@@ -17,7 +18,7 @@ from focused.store.schema import features, pages, verdicts, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
-_SECRET_HEADERS = {"set-cookie", "set-cookie2"}
+_SECRET_HEADERS = {b"set-cookie", b"set-cookie2"}
 _WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.page, versions.c.body).join_from(
     pages, versions, pages.c.sequence == versions.c.sequence
 )
@@ -80,7 +81,13 @@ class StoredPage:
         """The raw response, if the store still has it."""
         if self._body is None:
             return None
-        return Download(self.url, self.status, json.loads(self._headers), unpack_body(self._body))
+        return Download.from_lines(self.url, self.status, _header_lines(self._headers), unpack_body(self._body))
+
+
+def _header_lines(stored: str) -> list[HeaderLine]:
+    """A list of pairs in Latin-1. Format 1 wrote an object."""
+    pairs = json.loads(stored, object_pairs_hook=list)
+    return [(name.encode("latin-1"), value.encode("latin-1")) for name, value in pairs]
 
 
 @dataclass(frozen=True, slots=True)
@@ -128,7 +135,11 @@ class PageQueries(Queries):
 
     def add_version(self, version: NewVersion, now: float) -> None:
         key, page, download = version.entry.key, version.analysis.page, version.download
-        headers = {name: value for name, value in download.headers.items() if name not in _SECRET_HEADERS}
+        headers = [
+            (name.decode("latin-1"), value.decode("latin-1"))
+            for name, value in download.header_lines
+            if name.lower() not in _SECRET_HEADERS
+        ]
         row = {"key": key, "change": version.change, "fetched_at": now, "status": download.status}
         packed = version.analysis.packed or pack(page, download)
         row |= {"headers": json.dumps(headers), "body": packed.body, "page": packed.page}
