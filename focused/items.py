@@ -16,12 +16,13 @@ class PageItem:
     score: float = 0.0
     relevant: bool = False
     topics: list[str] = field(default_factory=list)  # those that it is relevant to
+    truncated: bool = False
 
     if TYPE_CHECKING:
         analysis: Analysis = field(init=False)
 
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
-        item = cls(analysis.page.url, analysis.page.title, analysis.page.text)
+        item = cls(analysis.page.url, analysis.page.title, analysis.page.text, truncated=analysis.page.truncated)
         item.analysis = analysis
         return item

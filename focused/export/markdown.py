@@ -11,7 +11,7 @@ from focused.language.display import printable
 from focused.pages.readable import main_content
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[#>+=-]")
-_DETAILS = ("author", "published", "language", "topics", "score", "keywords", "summary")
+_DETAILS = ("author", "published", "language", "topics", "score", "keywords", "summary", "truncated")
 
 
 def write_markdown(path: Path, pages: Iterable[JudgedPage]) -> None:

@@ -26,6 +26,7 @@ PAGE_FIELDS: dict[str, type] = {
     "author": str,
     "published": str,
     "fetched_at": str,
+    "truncated": bool,
 }
 BATCH = 100
 

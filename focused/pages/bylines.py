@@ -45,6 +45,6 @@ def dateline(text: str) -> str | None:
 
 
 def visible_text(tree: LexborHTMLParser) -> str:
-    tree = tree.clone()
+    """Strips the tree of its scripts. A copy would not do: the parser cannot clone every doctype."""
     tree.strip_tags(["script", "style", "template"])
     return " ".join(tree.body.text(separator=" ").split()) if tree.body else ""

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 
 from focused.pages.directives import header_directives, says_not_found
 from focused.pages.formats import Format, decode
-from focused.pages.limits import MAX_LINKS, Unreadable
+from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
 from focused.pages.pdf import read_pdf
 from focused.records.page import Download, Link, Page
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
-MAX_CHARACTERS = 2_000_000
 _TITLE_CHARACTERS, _CONTEXT_CHARACTERS = 200, 80
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 _LINE_END = re.compile(r"\r\n?|[\f\v]")
@@ -22,9 +21,11 @@ _ADDRESS = re.compile(r"https?://(?:[\w!#$%&*+,./:;=?@~-]|\([\w%-]{0,200}\)){1,2
 def parse_document(download: Download, kind: Format) -> Page:
     """Raises Unreadable."""
     if kind is Format.PDF:
-        title, text, linked, author, published = read_pdf(download.body)
+        title, text, linked, author, published, is_cut = read_pdf(download.body)
     else:
-        title, text, linked, author, published = "", decode(download)[1][:MAX_CHARACTERS], [], "", None
+        whole = decode(download)[1]
+        title, text, linked, author, published = "", whole[:MAX_CHARACTERS], [], "", None
+        is_cut = len(whole.rstrip()) > MAX_CHARACTERS
     text = _clean(text).strip()
     if not title and (first_line := _FIRST_LINE.search(text)):
         title = first_line[0]
@@ -33,11 +34,14 @@ def parse_document(download: Download, kind: Format) -> Page:
         raise Unreadable("soft 404" if text else "not a web page")
     marked = (Link(target, 0, _one_line(anchor)) for target, anchor in linked)
     links: dict[int, Link] = {}
-    for link in islice(chain(marked, _spelled_out(text)), MAX_LINKS):
+    for link in chain(marked, _spelled_out(text)):
         if (url := resolve(link.url, download.url)) and (key := fingerprint(url)) != fingerprint(download.url):
             links.setdefault(key, link._replace(url=url, key=key, nofollow=said.nofollow))
-    found, writer = list(links.values()), _one_line(author) or None
-    return Page(download.url, title, text, found, noindex=said.noindex, author=writer, published=published)
+    found, writer = list(links.values())[:MAX_LINKS], _one_line(author) or None
+    is_cut = is_cut or len(links) > MAX_LINKS
+    return Page(
+        download.url, title, text, found, noindex=said.noindex, author=writer, published=published, truncated=is_cut
+    )
 
 
 def _clean(text: str) -> str:

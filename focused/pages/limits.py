@@ -6,6 +6,7 @@ from collections import Counter
 MAX_TAGS = 400_000
 MAX_NESTING = 3000
 MAX_LINKS = 20_000
+MAX_CHARACTERS = 2_000_000  # of a PDF or a text file
 MAX_ATTRIBUTES = 1000
 # The parser opens every unclosed <b> or <font> again in each later block.
 MAX_REOPENED = 200_000

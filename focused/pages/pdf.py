@@ -36,6 +36,7 @@ class Pdf(NamedTuple):
     links: list[tuple[str, str]]  # targets as written, with their anchors
     author: str
     created: str | None
+    truncated: bool
 
 
 def read_pdf(body: bytes) -> Pdf:
@@ -51,7 +52,7 @@ def read_pdf(body: bytes) -> Pdf:
     if _NO_TITLE.search(title):
         lines = (line for page in found["pages"] for line in _plain(page).splitlines())
         title = next((line for line in lines if sum(map(str.isalpha, line)) > 1), "")
-    return Pdf(title, text, found["links"], found["Author"], _day(found["CreationDate"]))
+    return Pdf(title, text, found["links"], found["Author"], _day(found["CreationDate"]), found["truncated"])
 
 
 def _day(stamp: str) -> str | None:

@@ -12,8 +12,9 @@ from contextlib import closing, suppress
 from itertools import islice
 from typing import Any
 
-MAX_PAGES, MAX_CHARACTERS, MAX_MEMORY = 500, 1_000_000, 2**30
-_LINKS_A_PAGE = 500
+from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS
+
+MAX_MEMORY = 2**30
 
 
 def main(seconds: int) -> None:
@@ -44,13 +45,14 @@ def _read(document: Any, seconds: int) -> dict[str, Any]:
     pages: list[str] = []
     links: list[tuple[str, str]] = []
     room = MAX_CHARACTERS
-    for number in range(min(len(document), MAX_PAGES)):
+    for number in range(len(document)):
         # One broken page leaves the others readable.
         with suppress(PdfiumError), closing(document[number]) as page, closing(page.get_textpage()) as text:
-            pages.append(text.get_text_range()[:room])
-            room -= len(pages[-1])
-            links += islice(_links(document, page, text), _LINKS_A_PAGE)
-        if not room or time.process_time() > seconds / 2:  # stop in time to hand over what there is
+            whole = text.get_text_range()
+            pages.append(whole[:room])
+            room -= len(whole)
+            links += islice(_links(document, page, text), MAX_LINKS + 1 - len(links))
+        if room < 0 or time.process_time() > seconds / 2:  # stop in time to hand over what there is
             break
     if not pages:
         return {"problem": "damaged PDF"}
@@ -58,7 +60,8 @@ def _read(document: Any, seconds: int) -> dict[str, Any]:
     for name in about:
         with suppress(UnicodeError):
             about[name] = document.get_metadata_value(name)[:500].strip()
-    return {"pages": pages, "links": links, **about}
+    is_cut = room < 0 or len(pages) < len(document) or len(links) > MAX_LINKS
+    return {"pages": pages, "links": links, "truncated": is_cut, **about}
 
 
 def _links(document: Any, page: Any, text: Any) -> Iterator[tuple[str, str]]:

@@ -28,6 +28,7 @@ class Readable:
     language: str | None
     author: str | None
     published: str | None
+    truncated: bool
 
 
 def read(page: Page, download: Download | None) -> Readable:
@@ -41,7 +42,9 @@ def read(page: Page, download: Download | None) -> Readable:
         author = chinese_author(tree, text, author)
     published = published or dateline(visible_text(tree) or text[:_FIRST_PAGE]) or page.published
     author = author or page.author
-    return Readable(text, summary(text, description), keywords(page.title, text), code, author, published)
+    return Readable(
+        text, summary(text, description), keywords(page.title, text), code, author, published, page.truncated
+    )
 
 
 def main_content(download: Download | None) -> "Document | None":

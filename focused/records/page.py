@@ -50,6 +50,7 @@ class Link(NamedTuple):
     position: float = 0.0  # how far down the page's text, from 0 to 1
     path: str = ""  # the nearest elements around the link, such as "div.menu ul li"
     nofollow: bool = False
+    language: str = ""  # of a translation that only `hreflang` names
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +68,7 @@ class Page:
     published: str | None = None
     is_forum: bool = False
     posts: int = 0  # on a page of a thread, whose `text` is theirs
+    truncated: bool = False  # it passed a limit, and the rest of its text or of its links is missing
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pages come from worker processes, and plain tuples are pickled several times faster than named ones."""

@@ -42,6 +42,7 @@ class Hit:
     topic_score: float
     relevant: bool
     fetched_at: str
+    truncated: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +123,8 @@ def _matches(
 
 
 def _hit(match: _Match, stored: StoredPage, query: Query) -> Hit:
-    passage, spans = snippet(stored.page().text.removeprefix(f"{stored.title}\n"), query.wanted)
+    page = stored.page()
+    passage, spans = snippet(page.text.removeprefix(f"{stored.title}\n"), query.wanted)
     return Hit(
         url=stored.url,
         title=stored.title,
@@ -133,4 +135,5 @@ def _hit(match: _Match, stored: StoredPage, query: Query) -> Hit:
         topic_score=round(match.standing.score, 4),
         relevant=match.standing.relevant,
         fetched_at=datetime.fromtimestamp(stored.fetched_at, UTC).isoformat(timespec="seconds"),
+        truncated=page.truncated,
     )

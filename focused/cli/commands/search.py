@@ -75,4 +75,6 @@ def _show(hits: "list[Hit]") -> None:
         for start, end in hit.highlights:
             snippet.stylize("bold yellow", start, end)
         title, url = Text(printable(hit.title or "(no title)"), "bold"), Text(printable(hit.url), "cyan")
+        if hit.truncated:
+            title.append(" (truncated)", "not bold")
         console.print(title, url, snippet, "", sep="\n")

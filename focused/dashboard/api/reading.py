@@ -43,6 +43,7 @@ Day = Annotated[str | None, Query(description="Of fetching: a day, such as 2026-
 
 class Hit(PageRow):
     score: float
+    truncated: bool
     highlights: list[tuple[int, int]] = Field(description="Start and end in the snippet, in code points.")
     title_highlights: list[tuple[int, int]]
 
@@ -74,6 +75,7 @@ class PageDetail(BaseModel):
     url: str
     title: str
     text: str
+    truncated: bool = Field(description="It passed a limit, and the rest of its text or of its links is missing.")
     published: str | None
     topic_score: float | None
     relevant: bool
@@ -124,6 +126,7 @@ def get_page(crawl: OneCrawl, topic: OneTopic, page: str) -> PageDetail:
         url=stored.url,
         title=stored.title,
         text=readable.text,
+        truncated=readable.truncated,
         published=readable.published,
         topic_score=round(verdict.score, 4) if verdict else None,
         relevant=bool(verdict and verdict.relevant),
