@@ -40,7 +40,7 @@ class Web:
     def __init__(self, pages=None):
         self.pages = dict(pages or {})
         self.fallback = Answer(status=404)
-        self.log = []  # (time, request)
+        self.log = []  # (time, request), without the guess at /sitemap.xml unless `pages` has that
         self.site = Site(self._answer)
         self.origin = self.site.origin
 
@@ -56,6 +56,8 @@ class Web:
         return [later - earlier for earlier, later in zip(times, times[1:], strict=False)]  # noqa: RUF007
 
     def _answer(self, asked):
+        if asked.path == "/sitemap.xml" and asked.path not in self.pages:
+            return Answer(status=404)
         self.log.append((time.monotonic(), asked))
         found = self.pages.get(asked.path, Answer(status=404) if asked.path == "/robots.txt" else self.fallback)
         found = found(asked) if callable(found) else found
@@ -160,7 +162,7 @@ class Offline:
         return True
 
     def outcome(self, entry):
-        if entry.kind == Kind.ROBOTS or entry.url not in self.pages:
+        if entry.kind == Kind.ROBOTS or entry.url not in self.pages or entry.is_guess:
             return Outcome(entry, Result.FAILED, "HTTP 404")
         if reason := self.crawl.block_reason(entry):
             return Outcome(entry, Result.SKIPPED, reason)

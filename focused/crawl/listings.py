@@ -3,14 +3,16 @@
 from dataclasses import replace
 
 from focused.crawl.linking import Source
+from focused.crawl.redirects import MAX_REDIRECTS
 from focused.crawl.step import Step
 from focused.frontier import revisits
-from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State
-from focused.records.outcome import Outcome, OwnRequest
+from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State, guess_key
+from focused.records.outcome import Outcome, OwnRequest, Result
 from focused.records.page import Link, Listing, Page, Verdict
-from focused.records.urls import fingerprint, origin_of, resolve
+from focused.records.urls import fingerprint, host_of, origin_of, resolve
 
-_SITEMAPS_AN_ORIGIN, _INDEX_LEVELS = 5, 2
+_INDEX_LEVELS = 2
+_RETRIES_OF_A_GUESS = 1  # some servers answer 500 for whatever they lack, and a crawl must not wait for those
 _SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
 
 
@@ -19,9 +21,43 @@ def listings_to_read(step: Step, source: Source) -> list[OwnRequest]:
     if not source.follow_links or (source.entry.depth and not any(each.relevant for each in source.verdicts.values())):
         return []
     rules = step.robots.get(origin_of(source.entry.url))
-    urls = [resolve(url, source.entry.url) for url in rules.sitemaps()[:_SITEMAPS_AN_ORIGIN]] if rules else []
+    urls = [resolve(url, source.entry.url) for url in rules.sitemaps()] if rules else []
     urls += source.analysis.page.feeds[:1]
-    return [OwnRequest(Entry.of(url, kind=Kind.SITEMAP), _SOON) for url in urls if url]
+    named = [Entry.of(url, kind=Kind.SITEMAP) for url in urls if url]
+    return [OwnRequest(entry, _SOON) for entry in (*named, *_guess(step, source, named))]
+
+
+def _guess(step: Step, source: Source, named: list[Entry]) -> list[Entry]:
+    """Many sites have /sitemap.xml and do not say so."""
+    url = f"{origin_of(source.entry.url)}/sitemap.xml"
+    key, guess = fingerprint(url), Entry(guess_key(url), url, host_of(url), Kind.SITEMAP)
+    if not url.startswith("http") or any(entry.key == key for entry in named):
+        return []
+    if step.db.queue.entries([key, guess.key]) or not _is_of_use(step, url, source.entry.depth + 2):
+        return []
+    is_linked = any(link.key == key for link in source.analysis.page.links)
+    return [Entry.of(url, kind=Kind.SITEMAP) if is_linked else guess]
+
+
+def _is_of_use(step: Step, url: str, depth_of_links: int) -> bool:
+    return any(
+        not pursuit.scope.block(url) and (pursuit.topic.max_depth is None or depth_of_links <= pursuit.topic.max_depth)
+        for pursuit in step.pursuits
+    )
+
+
+def settle_guess(step: Step, outcome: Outcome) -> None:
+    """A guess that leads to no new listing is absent. Only one that may be back is asked for again, in a refresh."""
+    entry, target, queue = outcome.entry, outcome.redirect, step.db.queue
+    if outcome.listing or outcome.result is Result.NOT_MODIFIED:
+        # So that it is not read twice, if robots.txt or a page comes to name it.
+        queue.add([Entry.of(entry.url, state=State.REDIRECTED, redirect_to=entry.key)])
+    elif target and target.host == entry.host and entry.redirects < MAX_REDIRECTS and not queue.entry(target.key):
+        outcome.redirect = replace(target, key=guess_key(target.url))
+    elif outcome.result is not Result.RETRY or entry.attempts >= _RETRIES_OF_A_GUESS:
+        may_be_back = outcome.result is Result.RETRY or entry.due_at is not None
+        outcome.result, outcome.reason, outcome.redirect, outcome.download = Result.ABSENT, None, None, None
+        outcome.retry_at = step.now + revisits.FIRST_INTERVAL if may_be_back else None
 
 
 def take_listing(step: Step, outcome: Outcome, listing: Listing) -> Source:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from focused.crawl import retries
 from focused.crawl.keeping import keep
 from focused.crawl.linking import Linker, Source
-from focused.crawl.listings import listings_to_read, pageless_source, take_listing
+from focused.crawl.listings import listings_to_read, pageless_source, settle_guess, take_listing
 from focused.crawl.redirects import MAX_REDIRECTS, follow_redirect
 from focused.crawl.step import Step
 from focused.frontier import robots
@@ -22,6 +22,7 @@ _STATES = {
     Result.RETRY: State.DEFERRED,
     Result.FAILED: State.FAILED,
     Result.SKIPPED: State.SKIPPED,
+    Result.ABSENT: State.DONE,
 }
 
 
@@ -29,6 +30,8 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     for outcome in outcomes:
         if outcome.entry.kind == Kind.ROBOTS:
             _record_robots(step, outcome)
+        elif outcome.entry.is_guess:
+            settle_guess(step, outcome)
     outcomes = [outcome for outcome in outcomes if outcome.entry.kind != Kind.ROBOTS]
     if not outcomes:
         return
@@ -48,6 +51,9 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
 def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> Source | None:
     """Store what the fetch brought, and return what there is to follow from it."""
     if row.kind in (Kind.QUERY, *MEDIA):  # its source hears of it, and it is never revisited
+        return None
+    if outcome.result is Result.ABSENT:
+        row.due_at = outcome.retry_at
         return None
     source = keep(step, outcome, row, stored)
     if outcome.listing:

@@ -14,7 +14,8 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
     source, db = outcome.entry, step.db
     assert outcome.redirect, "a redirect has a target"
     # A feed that is turned off may lead to a page. If the target is a listing, its content will show it.
-    kind = source.kind if source.kind in (Kind.EXAMPLE, *MEDIA) or outcome.redirect.key == source.key else Kind.PAGE
+    keeps_kind = source.kind in (Kind.EXAMPLE, *MEDIA) or source.is_guess or outcome.redirect.key == source.key
+    kind = source.kind if keeps_kind else Kind.PAGE
     target = replace(
         outcome.redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1
     )
@@ -33,7 +34,7 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
             continue
         if kind in MEDIA:
             why = pursuit.scope.media_refusal(target.url)
-        elif row.bias >= SEED_SCORE:
+        elif row.bias >= SEED_SCORE or source.is_guess:
             why = pursuit.scope.block(target.url) or step.traps.refusal(target.url)
         else:
             why = pursuit.scope.refusal(target.url, target.depth) or step.traps.refusal(target.url)
@@ -44,5 +45,5 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
             step.save_evidence(pursuit.name, [moved], [target])
     if wanted:
         db.queue.save([target])
-    elif known is None:
+    elif known is None and not source.is_guess:
         db.queue.save([replace(target, state=State.SKIPPED, reason=f"redirected: {why}")])

@@ -108,7 +108,7 @@ class Upkeep:
     def _read_listings_again(self, step: Step, pursuit: Pursuit) -> None:
         """Sitemaps and feeds are not kept, so a review cannot recover their links."""
         for done in self._batches(step, State.DONE, None):
-            listings = [entry for entry in done if entry.kind in LISTINGS]
+            listings = [entry for entry in done if entry.kind in LISTINGS and entry.due_at is not None]
             fresh = [
                 replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in listings
             ]

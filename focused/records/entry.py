@@ -38,6 +38,11 @@ def media_key(url: str) -> int:
     return fingerprint(url, "media")
 
 
+def guess_key(url: str) -> int:
+    """For a sitemap that nothing names. Its absence says nothing about a link to the URL, or to where it redirects."""
+    return fingerprint(url, "guess")
+
+
 class State(StrEnum):
     QUEUED = "queued"
     DEFERRED = "deferred"  # goes back to QUEUED at `due_at`
@@ -72,6 +77,10 @@ class Entry:
     def of(cls, url: str, **fields: Any) -> Self:
         """The entry for a GET of a resolved URL."""
         return cls(fingerprint(url), url, host_of(url), **fields)
+
+    @property
+    def is_guess(self) -> bool:
+        return self.kind in LISTINGS and self.key == guess_key(self.url)
 
     @property
     def is_waiting(self) -> bool:

@@ -16,6 +16,7 @@ class Result(StrEnum):
     RETRY = "retry"  # it failed in a way that may pass
     FAILED = "failed"
     SKIPPED = "skipped"
+    ABSENT = "absent"  # a guessed sitemap is not there, which is no failure
 
 
 class Change(StrEnum):

@@ -63,7 +63,7 @@ def test_the_store_keeps_an_example_file(store, tmp_path):
     ("limit", "pages", "reason"),
     [
         ({"max_relevant": 3}, 3, "3 relevant"),
-        ({"max_time": 5, "delay": 1}, 4, "5 seconds"),
+        ({"max_time": 6, "delay": 1}, 4, "6 seconds"),  # robots.txt and sitemap.xml take a turn each
         ({"max_pages_per_host": 6}, 6, "no link"),
     ],
 )
