@@ -1,5 +1,6 @@
 """The downloader middlewares: what may be fetched, how often, and whether it has changed."""
 
+import re
 from email.utils import mktime_tz, parsedate_tz
 from typing import NoReturn
 
@@ -12,15 +13,18 @@ from focused.frontier import robots
 from focused.records.entry import LISTINGS, MEDIA, NOT_ASKED_FOR, Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
+from focused.scrapy_ext.codings import BrokenBody
 from focused.scrapy_ext.failures import describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
+from focused.scrapy_ext.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost, PartialContent
 from focused.scrapy_ext.session import SessionPart
 
 _REVISITED = (Kind.REVISIT, *LISTINGS)
 _OVERLOADED = {429, 503}
-MAY_PASS = {408, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524}
+MAY_PASS = {408, 429, 500, 502, 503, 504, 511, 520, 521, 522, 523, 524}
 _BYTES_A_TIMEOUT = 5 * 2**20
+_LONG_DELAY = 30.0  # before a run waits out a longer Crawl-delay, it asks whether that still holds
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _LONGEST_RETRY_AFTER = 24 * 3600.0
 
 
@@ -76,7 +80,10 @@ class PermissionMiddleware(SessionPart):
         logins = (login for pursuit in self.session.crawl.pursuits for login in pursuit.topic.logins)
         if stored and not stored[1] and any(login.covers(origin) for login in logins):
             return False
-        return stored is not None and stored[0] + robots.MAX_AGE > self.session.crawl.clock()
+        if stored is None or stored[0] + robots.MAX_AGE <= self.session.crawl.clock():
+            return False
+        has_delay = b"delay" in stored[1].lower()
+        return not has_delay or robots.Rules.parse(stored[1], 0).crawl_delay(self.session.crawl.agent) <= _LONG_DELAY
 
 
 class RevisitMiddleware(SessionPart):
@@ -85,7 +92,9 @@ class RevisitMiddleware(SessionPart):
     def process_request(self, request: Request) -> None:
         if (fetch := Fetch.of(request)) and fetch.entry.kind in _REVISITED and request.method == "GET":
             validators = {"If-None-Match": fetch.entry.etag, "If-Modified-Since": fetch.entry.last_modified}
-            request.headers.update({name: value.encode("latin-1") for name, value in validators.items() if value})
+            for name, value in validators.items():
+                if value and not _CONTROL.search(value):
+                    request.headers[name] = value.encode("latin-1")
 
     def process_response(self, request: Request, response: Response) -> Response:
         if response.status == 304 and (fetch := Fetch.of(request)) and fetch.entry.kind in _REVISITED:
@@ -120,19 +129,23 @@ class PolitenessMiddleware(SessionPart):
     def process_exception(self, request: Request, exception: Exception) -> None:
         if (fetch := Fetch.of(request)) and not isinstance(exception, IgnoreRequest):
             fetch.outcome.result, fetch.outcome.reason = describe_failure(exception)
+            hosts, now = self.session.crawl.frontier.hosts, self.session.crawl.clock()
             # An origin whose robots.txt cannot be had backs off by itself: a dead subdomain must not rest its site.
             is_hosts_fault = fetch.entry.kind != Kind.ROBOTS and not isinstance(exception, LeaseLost)
-            if fetch.outcome.result is Result.RETRY and is_hosts_fault:
-                self.session.crawl.frontier.hosts.note_trouble(fetch.entry.host, self.session.crawl.clock())
+            if isinstance(exception, BrokenBody | PartialContent):  # as with a 500, the fault is this page's
+                hosts.note_answer(fetch.entry.host, now)
+            elif fetch.outcome.result is Result.RETRY and is_hosts_fault:
+                hosts.note_trouble(fetch.entry.host, now)
 
 
 def retry_after(header: bytes | None, now: float) -> float | None:
-    """Seconds to wait, from a number or a date."""
+    """Seconds to wait, from a number or a date. Zero or a past date says nothing, and the usual back-off holds."""
     text = (header or b"").decode("latin-1").strip()[:64]
     if text.isascii() and text.isdigit():
-        return min(float(text), _LONGEST_RETRY_AFTER)
+        return min(float(text), _LONGEST_RETRY_AFTER) or None
     try:
         date = parsedate_tz(text)
-        return min(max(mktime_tz(date) - now, 0.0), _LONGEST_RETRY_AFTER) if date else None
+        wait = mktime_tz(date) - now if date else 0
+        return min(max(wait, 1.0), _LONGEST_RETRY_AFTER) if wait > 0 else None
     except (ValueError, OverflowError):
         return None

@@ -11,7 +11,7 @@ SPIDER_MODULES = ["focused.spiders"]
 NEWSPIDER_MODULE = "focused.spiders"
 COMMANDS_MODULE = "focused.scrapy_ext.commands"
 
-# robots.txt is read for the first word. Add a way to reach you: "focused/0.1 (+https://example.org/crawler)".
+# robots.txt is read for the crawler's name in it. Add a way to reach you: "focused/0.1 (+https://example.org/crawler)".
 USER_AGENT = f"focused/{__version__} (topical web crawler)"
 DEFAULT_REQUEST_HEADERS = {"Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"}
 
@@ -32,9 +32,11 @@ DOWNLOADER_MIDDLEWARES = {
     "focused.middlewares.RevisitMiddleware": 560,
     "focused.scrapy_ext.redirects.RedirectMiddleware": 600,
     "focused.scrapy_ext.cookies.CookiesMiddleware": 700,
+    "focused.scrapy_ext.proxies.ProxyMiddleware": 750,
     "focused.middlewares.PolitenessMiddleware": 990,
     "focused.scrapy_ext.logins.middleware.LoginMiddleware": 995,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
     "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
     "scrapy.downloadermiddlewares.retry.RetryMiddleware": None,
@@ -65,6 +67,7 @@ DOWNLOAD_MAXSIZE = 20 * 2**20  # after decompression too
 DOWNLOAD_WARNSIZE = 0
 DOWNLOAD_TIMEOUT = 30
 DOWNLOAD_VERIFY_CERTIFICATES = True
+FOCUSED_CERTIFICATES = None  # a file, in PEM or DER, to trust besides the system's
 
 # Each of these runs Python for whoever connects.
 TELNETCONSOLE_ENABLED = False

@@ -121,3 +121,20 @@ def test_a_server_that_hangs_up_is_not_asked_again_at_once(serve, crawl):
     web = serve({"/": hang_up_once})
     crawl(web.url(), "--delay", 0.3).ok()
     assert web.paths() == ["/", "/"] and min(web.gaps()) >= 0.3
+
+
+def test_a_new_run_sees_that_a_long_crawl_delay_was_dropped(serve, crawl):
+    web = serve({"/robots.txt": "User-agent: *\nCrawl-delay: 600", "/": html("Home", BIRDS, "/private")})
+    crawl(web.url(), "--max-time", 2)
+    assert len(web.log) == 1
+    web.pages["/robots.txt"] = "User-agent: focused\nDisallow: /private\n\nUser-agent: Mozilla\nDisallow: /"
+    crawl(web.url(), "--set", "USER_AGENT=Mozilla/5.0 (compatible; focused/0.1)").ok()
+    assert web.paths() == ["/"]
+
+
+@pytest.mark.parametrize("when", ["0", "Sun, 06 Nov 1994 08:49:37 GMT"])
+def test_a_retry_after_that_asks_for_no_wait_gets_the_usual_one(serve, crawl, when):
+    answers = iter([Answer(status=429, headers={"Retry-After": when}), html("Home", BIRDS)])
+    web = serve({"/": lambda _: next(answers)})
+    crawl(web.url()).ok()
+    assert web.paths() == ["/", "/"] and web.gaps()[-1] >= 1

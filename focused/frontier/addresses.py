@@ -8,9 +8,14 @@ from focused.records.urls import origin_of
 
 Address = IPv4Address | IPv6Address
 _NAT64 = ip_network("64:ff9b::/96")
+_FAKE_IPS = ip_network("198.18.0.0/15")  # Clash, Surge and sing-box give these out for every name
 
 
 class AddressRefused(Exception):
+    pass
+
+
+class FakeAddress(AddressRefused):
     pass
 
 
@@ -37,6 +42,12 @@ def _unwrapped(address: Address) -> Address:
             or (IPv4Address(address.packed[-4:]) if address in _NAT64 else address)
         )
     return address
+
+
+def _are_fake(answers: Iterable[str]) -> bool:
+    """Beside a fake IPv4 address there may be a fake IPv6 one, from a range that each program chooses."""
+    addresses = [address for address in map(ip_address, answers) if address.version == 4 or address.is_loopback]
+    return bool(addresses) and all(address in _FAKE_IPS for address in addresses)
 
 
 class AddressGuard:
@@ -74,7 +85,12 @@ class AddressGuard:
         seeded = self._first_answers.get(name) or ()
         if found := [answer for answer, address in addresses.items() if self._is_open(address, address in seeded)]:
             return found
-        raise AddressRefused(name)
+        raise (FakeAddress if _are_fake(addresses) and not literal_address(name) else AddressRefused)(name)
+
+    def check_for_proxy(self, name: str, answers: list[str]) -> None:
+        """A proxy may choose any of a name's addresses, so all must be open. Fake ones say nothing of the name."""
+        if answers and not _are_fake(answers) and set(self.open_among(name, answers)) != set(answers):
+            raise AddressRefused(name)
 
     def _is_open(self, address: Address, is_seeded: bool) -> bool:
         if address.is_link_local or address.is_multicast or address.is_unspecified:

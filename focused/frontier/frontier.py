@@ -47,8 +47,7 @@ class Frontier:
 
     def learn_rules(self, origin: str, rules: Rules, agent: str) -> None:
         self.robots.learn(origin, rules)
-        host = self.hosts[host_of(origin)]
-        host.crawl_delay = max(host.crawl_delay, rules.crawl_delay(agent))
+        self.hosts[host_of(origin)].crawl_delay = self.robots.host_delay(origin, rules, agent)
 
     def refill_size(self, host: str) -> int:
         """Entries that are out still wait in the store, so ask for enough to get past them."""

@@ -15,9 +15,20 @@ from focused.records.urls import fingerprint, host_of
 MAX_AGE = 24 * 3600.0
 MAX_BYTES = 500 * 1024
 MAX_REDIRECTS = 5
-# "User-agent: focused/1.0" names focused: RFC 9309 lets a name have only letters, "_" and "-".
-_AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*[a-z_-]+)[/ ][^\r\n]*", re.IGNORECASE)
+_NAME = r"[\w-]+(?:\.[\w-]+)*"
+# "User-agent: focused/1.0" names focused. Protego takes "focus" for it too, unless each name is given an end.
+_AGENT_LINE = re.compile(rf"\A\s*user[- ]?agent(?:\s*:\s*|\s+)\**({_NAME}).*", re.IGNORECASE)
+_OUR_NAME = "focused"
 _ORIGINS_IN_MEMORY = 20_000
+
+
+def product_token(user_agent: str) -> str:
+    """The name that robots.txt is read for: the first word, unless that is a browser's."""
+    names = re.findall(_NAME, user_agent.lower())
+    if names and names[0] != "mozilla":
+        return str(names[0])
+    crawler = re.search(rf"compatible;\s*(?!msie)({_NAME})", user_agent.lower())
+    return crawler[1] if crawler else _OUR_NAME
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,16 +44,17 @@ class Rules:
         if len(body) > MAX_BYTES:  # half a rule would mean something else
             body = body[: max(body.rfind(b"\n", 0, MAX_BYTES), body.rfind(b"\r", 0, MAX_BYTES), 0)]
         text = body.lstrip(codecs.BOM_UTF8).decode("utf-8", "replace")
-        return cls(fetched_at + MAX_AGE, Protego.parse(_AGENT_LINE.sub(r"\1", text)))
+        lines = (_AGENT_LINE.sub(r"user-agent: \1/", line) for line in text.splitlines())
+        return cls(fetched_at + MAX_AGE, Protego.parse("\n".join(lines)))
 
     def sitemaps(self) -> list[str]:
         return list(self.parser.sitemaps) if self.parser else []
 
     def allows(self, url: str, agent: str) -> bool:
-        return self.parser is not None and self.parser.can_fetch(url, agent)
+        return self.parser is not None and self.parser.can_fetch(url, f"{agent}/")
 
     def crawl_delay(self, agent: str) -> float:
-        return (self.parser.crawl_delay(agent) if self.parser else None) or 0.0
+        return (self.parser.crawl_delay(f"{agent}/") if self.parser else None) or 0.0
 
 
 class Robots:
@@ -50,6 +62,7 @@ class Robots:
 
     def __init__(self) -> None:
         self._rules: OrderedDict[str, Rules] = OrderedDict()
+        self._delays: dict[str, dict[str, tuple[float, float]]] = {}  # by host and origin: seconds, and until when
         self.pending: set[str] = set()
 
     def get(self, origin: str) -> Rules | None:
@@ -74,3 +87,14 @@ class Robots:
         self._rules.move_to_end(origin)
         if len(self._rules) > _ORIGINS_IN_MEMORY:
             self._rules.popitem(last=False)
+
+    def host_delay(self, origin: str, rules: Rules, agent: str) -> float:
+        """With these new rules, the longest Crawl-delay among the origins of their host."""
+        delays = self._delays.pop(host := host_of(origin), {})
+        if not rules.trouble:  # a file that cannot be had has not dropped its delay
+            delays[origin] = rules.crawl_delay(agent), rules.expires_at
+            fetched_at = rules.expires_at - MAX_AGE
+            delays = {name: (delay, until) for name, (delay, until) in delays.items() if delay and until > fetched_at}
+        if delays:
+            self._delays[host] = delays
+        return max((delay for delay, _ in delays.values()), default=0.0)

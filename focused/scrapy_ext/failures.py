@@ -5,9 +5,12 @@ import socket
 import aiohttp
 from scrapy import exceptions
 
-from focused.frontier.addresses import AddressRefused
+from focused.frontier.addresses import AddressRefused, FakeAddress
+from focused.records import remedies
 from focused.records.outcome import Result
-from focused.scrapy_ext.http import LeaseLost, NotAPage
+from focused.scrapy_ext.bodies import NoDiskSpace
+from focused.scrapy_ext.codings import BrokenBody
+from focused.scrapy_ext.http import LeaseLost, NotAPage, PartialContent, ProxyWantsLogin
 
 
 class BadUrl(Exception):
@@ -22,7 +25,14 @@ class FtpProxy(Exception):
     """A proxy is set for FTP, and none can be used."""
 
 
+_NO_TRUSTED_ISSUER = (2, 18, 19, 20, 21)  # OpenSSL's X509_V_ERR codes
 _KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
+    (FakeAddress, Result.FAILED, remedies.FAKE_IP),
+    (ProxyWantsLogin, Result.RETRY, remedies.PROXY_LOGIN),
+    (NoDiskSpace, Result.RETRY, remedies.NO_DISK_SPACE),
+    (BrokenBody, Result.RETRY, "incomplete response"),
+    (PartialContent, Result.RETRY, "incomplete response"),
+    (aiohttp.ClientPayloadError, Result.RETRY, "incomplete response"),
     (AddressRefused, Result.SKIPPED, "private address"),
     (NotAPage, Result.SKIPPED, "not a web page"),
     (LeaseLost, Result.RETRY, "lease lost"),
@@ -47,6 +57,11 @@ _KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
 
 def describe_failure(error: BaseException) -> tuple[Result, str]:
     """Whether to try again, and a reason that many failures can share."""
+    if isinstance(error, aiohttp.ClientHttpProxyError) and error.status == 407:
+        return Result.RETRY, remedies.PROXY_LOGIN
+    is_certificate = isinstance(error, aiohttp.ClientConnectorCertificateError)
+    if is_certificate and getattr(error.__cause__, "verify_code", None) in _NO_TRUSTED_ISSUER:
+        return Result.FAILED, remedies.UNKNOWN_ISSUER
     for kind, result, reason in _KINDS:
         if isinstance(error, kind):
             return result, reason
@@ -57,4 +72,4 @@ def describe_refusal(error: BaseException | None) -> tuple[Result, str]:
     """For an error that another middleware raised."""
     if not isinstance(error, exceptions.IgnoreRequest):
         return Result.FAILED, f"unreadable: {type(error).__name__}"
-    return Result.SKIPPED, "too large" if "DOWNLOAD_MAXSIZE" in str(error) else "dropped by a middleware"
+    return Result.SKIPPED, "dropped by a middleware"

@@ -1,6 +1,7 @@
 """One entry on its way through Scrapy."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
@@ -36,6 +37,13 @@ class Fetch:
     def is_committed(self) -> bool:
         return self._committed is not None
 
+    async def make_room(self, size: int) -> None:
+        """Wait until a body of this size may come into memory. The wait does not count as the host's slowness."""
+        crawl, began = self.session.crawl, time.monotonic()
+        await self.session.room.take(self, size)
+        host = crawl.frontier.hosts[self.entry.host]
+        host.started_at = min(host.started_at + time.monotonic() - began, crawl.clock())
+
     def release(self) -> None:
         self.session.crawl.release(self.entry, self.contacted)
 
@@ -43,6 +51,7 @@ class Fetch:
         if self._committed is None:
             self.release()
             self._committed = self.session.commit(self.outcome)
+            self._committed.add_done_callback(lambda _: self.session.room.free(self))
         return self._committed
 
 

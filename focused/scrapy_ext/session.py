@@ -18,6 +18,8 @@ from focused.pages.pool import AnalyserPool
 from focused.records.entry import Entry, Kind
 from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
+from focused.records.remedies import remedy
+from focused.scrapy_ext.bodies import Room
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -39,6 +41,7 @@ class Session:
         self.stopped_because: str | None = None
         self.starting_until = crawl.clock() + _START_WAIT
         self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
+        self.room = Room()
         self._thread = ThreadPoolExecutor(1, "focused-crawl")
         self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
         self._starts: list[Entry] = []
@@ -120,6 +123,8 @@ class Session:
             hint = (
                 "; --allowed-networks opens one" if failure.reason == "private address" and failure.entry.depth else ""
             )
+            if advice := remedy(failure.reason):
+                hint = f". {advice}"
             return FocusedError(f"no seed could be fetched: {failure.entry.url}: {failure.reason}{hint}")
         if self.crawl.tally.searches:
             return FocusedError("the search engines found no page within the topic's scope: try other keywords")

@@ -14,10 +14,12 @@ from focused import settings as defaults
 from focused.crawl.crawl import Crawl
 from focused.crawl.definitions import check_topic
 from focused.crawl.plan import Arguments, Plan, make_plan
+from focused.frontier.robots import product_token
 from focused.items import PageItem
 from focused.scrapy_ext.browser.program import find_browser
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import Session
+from focused.scrapy_ext.tls import tls_context
 from focused.store import Store
 from focused.topics.fields import field_name
 
@@ -49,10 +51,12 @@ class FocusedSpider(Spider):
         spider.check_plan(plan)
         if any(topic.needs_browser for topic in plan.topics):
             find_browser(crawler.settings)
+        if crawler.settings["FOCUSED_CERTIFICATES"]:
+            tls_context(crawler.settings)
         store = Store.open(plan.store, create=bool(plan.topics))
         try:
             store.claim()
-            agent = crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"].partition("/")[0]
+            agent = product_token(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"] or "")
             spider.session = Session(Crawl(store, plan, spider.name, agent, cls.clock, class_path=_path(cls)), spider)
         except BaseException:
             store.close()

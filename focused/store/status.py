@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from focused.records.entry import EMPTY_SHELL, State
+from focused.records.remedies import remedy
 from focused.store.database import Database
 from focused.store.refusals import RefusalQueries
 
@@ -33,6 +34,9 @@ class Status:
         ]
         if self.shells:
             lines.append(f"Pages that stay empty unless their scripts are run, with --render: {self.shells:,}.")
+        for reason, count in self.failures.items():
+            if advice := remedy(reason):
+                lines.append(f"{count:,} failed: {reason}. {advice}")
         return lines
 
 

@@ -15,3 +15,13 @@ class EveryNameIsLoopback(AbstractResolver):
 
     async def close(self):
         pass
+
+
+class ByName(EveryNameIsLoopback):
+    """Gives addresses that the guard must refuse, and knows no other name."""
+
+    async def resolve(self, host, port=0, family=socket.AF_INET):
+        address = {"inner.test": "127.0.0.2", "fake.test": "198.18.0.7"}.get(host)
+        if address is None:
+            raise socket.gaierror(socket.EAI_NONAME, "unknown")
+        return [{"hostname": host, "host": address, "port": port, "family": socket.AF_INET, "proto": 0, "flags": 0}]

@@ -10,10 +10,10 @@ from email.utils import format_datetime
 from threading import Lock
 from urllib.parse import quote, unquote_to_bytes, urlsplit
 
-from scrapy.exceptions import DownloadCancelledError
-
 from focused.pages.directories import directory_page, read_names
 from focused.records.urls import origin_of
+from focused.scrapy_ext.bodies import Body
+from focused.scrapy_ext.codings import BrokenBody
 from focused.scrapy_ext.failures import BadUrl
 from focused.scrapy_ext.ftp.connection import Connection
 
@@ -22,21 +22,20 @@ _UNSAFE = re.compile(rb"[\x00-\x1f\x7f\xff]|(?:^|[/\\])\.\.?(?:[/\\]|$)")
 _DENIED = re.compile(r"permission|denied|privilege|not allowed", re.IGNORECASE)
 _TYPES = mimetypes.MimeTypes()  # Python's own table, the same on every machine
 _DIRECTORIES_REMEMBERED = 50_000
+_ONE_LISTING = Lock()  # in memory at a time
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
     status: int
     headers: dict[str, str] = field(default_factory=dict)
-    body: bytes = b""
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     url: str
     path: bytes  # from the directory in which the login begins
-    limit: int
-    enough: int  # cut the body here instead of failing
+    body: Body  # takes the content of an answer with status 200
     etag: str
 
     def redirect(self, path: bytes) -> Answer:
@@ -108,10 +107,14 @@ def _directory(connection: Connection, question: Question, directories: Director
             if _is_directory(connection, real):
                 return question.redirect(real)
             connection.enter(path)
-    names = read_names(*connection.read_directory(question.limit))
-    if names and (above := directories.same_above(origin_of(question.url), path, hash(tuple(names)))):
-        return question.redirect(above)
-    return Answer(200, {"Content-Type": "text/html; charset=utf-8"}, directory_page(question.url, path, names))
+    is_mlsd, body = connection.read_directory(question.body), question.body
+    with _ONE_LISTING:
+        names = read_names(body.read(), is_mlsd)
+        body.clear()
+        if names and (above := directories.same_above(origin_of(question.url), path, hash(tuple(names)))):
+            return question.redirect(above)
+        body.write(directory_page(question.url, path, names))
+    return Answer(200, {"Content-Type": "text/html; charset=utf-8"})
 
 
 def _file(connection: Connection, question: Question) -> Answer:
@@ -122,10 +125,11 @@ def _file(connection: Connection, question: Question) -> Answer:
         headers = {"Last-Modified": format_datetime(moment, usegmt=True), "ETag": f'"{moment:%Y%m%d%H%M%S}-{size}"'}
     if headers.get("ETag") == question.etag:
         return Answer(304, headers)
-    if question.limit and not question.enough and int(size or 0) > question.limit:
-        raise DownloadCancelledError(f"{question.url} is larger than {question.limit} bytes")
-    body = connection.read_file(question.path, question.limit, question.enough)
-    return Answer(200, headers | {"Content-Type": _media_type(question.path)}, body)
+    question.body.expect(int(size or 0))
+    connection.read_file(question.path, question.body)
+    if question.body.size < int(size or 0) and not question.body.has_enough:
+        raise BrokenBody
+    return Answer(200, headers | {"Content-Type": _media_type(question.path)})
 
 
 def _media_type(path: bytes) -> str:

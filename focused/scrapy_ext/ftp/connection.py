@@ -7,11 +7,10 @@ import ftplib
 import socket
 from contextlib import suppress
 
-from scrapy.exceptions import DownloadCancelledError
+from focused.scrapy_ext.bodies import CHUNK, Body
 
 _ANONYMOUS = (b"anonymous", b"focused@")
 _LONGEST_REPLY = 256 * 1024
-_CHUNK = 64 * 1024
 
 
 class LoginRefused(Exception):
@@ -72,31 +71,29 @@ class Connection(ftplib.FTP):
         except ftplib.error_perm:
             return None
 
-    def read_directory(self, limit: int) -> tuple[bytes, bool]:
-        """The current directory's listing, and whether MLSD gave it. With no argument, no name can be an option."""
+    def read_directory(self, body: Body) -> bool:
+        """List the current directory, and return whether MLSD did. With no argument, no name can be an option."""
         if self._knows_mlsd:
             try:
-                return self._transfer("MLSD", limit), True
+                self._transfer("MLSD", body)
+                return True
             except ftplib.error_perm:
                 self._knows_mlsd = False
-        return self._transfer("LIST", limit), False
+                body.clear()
+        self._transfer("LIST", body)
+        return False
 
-    def read_file(self, path: bytes, limit: int, enough: int) -> bytes:
-        return self._transfer(f"RETR {(self.home + path).decode('latin-1')}", limit, enough)
+    def read_file(self, path: bytes, body: Body) -> None:
+        self._transfer(f"RETR {(self.home + path).decode('latin-1')}", body)
 
-    def _transfer(self, command: str, limit: int, enough: int = 0) -> bytes:
-        body = bytearray()
+    def _transfer(self, command: str, body: Body) -> None:
         with self.transfercmd(command) as self._data:
-            while self.is_reusable and (chunk := self._data.recv(_CHUNK)):
-                body += chunk
-                if enough and len(body) > enough:
+            while self.is_reusable and (chunk := self._data.recv(CHUNK)):
+                body.write(chunk)
+                if body.has_enough:
                     self.is_reusable = False
-                    return bytes(body)
-                if limit and not enough and len(body) > limit:
-                    self.is_reusable = False
-                    raise DownloadCancelledError(f"larger than {limit} bytes")
+                    return
         self.voidresp()  # only this tells a whole file from one that broke off
-        return bytes(body)
 
     def getmultiline(self) -> str:
         self._reply_size = 0

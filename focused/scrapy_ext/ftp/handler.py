@@ -18,7 +18,9 @@ from scrapy.utils.misc import load_object
 
 from focused.frontier.addresses import literal_address, name_of
 from focused.records.urls import origin_of
+from focused.scrapy_ext.bodies import Body
 from focused.scrapy_ext.failures import FtpProxy, MalformedReply
+from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.ftp.answers import Answer, Directories, Question, answer, path_of
 from focused.scrapy_ext.ftp.connection import Connection, LoginRefused
 from focused.scrapy_ext.http import KEEP_FIRST_BYTES, LeaseLost
@@ -36,6 +38,7 @@ class FtpHandler(BaseDownloadHandler):
         super().__init__(crawler)
         session = getattr(crawler.spider, "session", None)
         self._crawl = session.crawl if session else None
+        self._folder = session.crawl.store.folder if session else None
         self._resolver = load_object(crawler.settings["FOCUSED_DNS_RESOLVER"])()
         self._max_bytes = crawler.settings.getint("DOWNLOAD_MAXSIZE")
         self._threads = ThreadPoolExecutor(_MOST_THREADS, "focused-ftp")
@@ -43,14 +46,26 @@ class FtpHandler(BaseDownloadHandler):
         self._idle: dict[_Key, tuple[Connection, asyncio.TimerHandle]] = {}
 
     async def download_request(self, request: Request) -> Response:
-        meta, began = request.meta, monotonic()
+        meta = request.meta
         if meta.get("proxy"):  # going around it would show the site our address
             raise FtpProxy
         if request.method != "GET":
             raise NotSupported(f"FTP has no {request.method}")
-        limit, enough = meta.get("download_maxsize", self._max_bytes), meta.get(KEEP_FIRST_BYTES, 0)
+        with Body(self._folder, meta.get("download_maxsize", self._max_bytes), meta.get(KEEP_FIRST_BYTES, 0)) as body:
+            found = await self._answer(request, body)
+            if found.status != 200:
+                body.clear()
+            if fetch := Fetch.of(request):
+                await fetch.make_room(body.size)
+            content = body.read()
+        headers = Headers(found.headers)
+        kind = responsetypes.from_args(headers=headers, url=request.url, body=content)
+        return kind(request.url, status=found.status, headers=headers, body=content)
+
+    async def _answer(self, request: Request, body: Body) -> Answer:
+        meta, began = request.meta, monotonic()
         etag = (request.headers.get("If-None-Match") or b"").decode("latin-1")
-        question = Question(request.url, path_of(request.url), limit, enough, etag)
+        question = Question(request.url, path_of(request.url), body, etag)
         try:
             async with asyncio.timeout(meta.get("download_timeout")):
                 found = await self._ask(question, _account(request), meta.get("download_timeout"))
@@ -63,9 +78,7 @@ class FtpHandler(BaseDownloadHandler):
         except ftplib.Error:
             raise MalformedReply from None
         meta["download_latency"] = monotonic() - began
-        headers = Headers(found.headers)
-        kind = responsetypes.from_args(headers=headers, url=request.url, body=found.body)
-        return kind(request.url, status=found.status, headers=headers, body=found.body)
+        return found
 
     async def _ask(self, question: Question, account: _Account, timeout: float | None) -> Answer:
         key, loop = (origin_of(question.url), account), asyncio.get_running_loop()
