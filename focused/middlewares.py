@@ -13,10 +13,9 @@ from focused.frontier import robots
 from focused.records.entry import LISTINGS, MEDIA, NOT_ASKED_FOR, Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
-from focused.scrapy_ext.codings import BrokenBody
-from focused.scrapy_ext.failures import describe_failure
+from focused.scrapy_ext.failures import INCOMPLETE, describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost, PartialContent
+from focused.scrapy_ext.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
 from focused.scrapy_ext.session import SessionPart
 
 _REVISITED = (Kind.REVISIT, *LISTINGS)
@@ -43,7 +42,8 @@ class PermissionMiddleware(SessionPart):
         crawl, entry = self.session.crawl, fetch.entry
         if entry.kind == Kind.ROBOTS:
             request.meta[KEEP_FIRST_BYTES] = robots.MAX_BYTES
-            if not entry.redirects and await self.session.in_thread(self._has_fresh_copy, origin_of(entry.url)):
+            is_first_try = not (entry.redirects or entry.attempts)
+            if is_first_try and await self.session.in_thread(self._has_fresh_copy, origin_of(entry.url)):
                 # An earlier run may have asked this host a moment ago, so its delay starts now.
                 fetch.contacted = True
                 end_fetch(fetch, Result.NOT_MODIFIED)
@@ -132,7 +132,7 @@ class PolitenessMiddleware(SessionPart):
             hosts, now = self.session.crawl.frontier.hosts, self.session.crawl.clock()
             # An origin whose robots.txt cannot be had backs off by itself: a dead subdomain must not rest its site.
             is_hosts_fault = fetch.entry.kind != Kind.ROBOTS and not isinstance(exception, LeaseLost)
-            if isinstance(exception, BrokenBody | PartialContent):  # as with a 500, the fault is this page's
+            if fetch.outcome.reason == INCOMPLETE:  # as with a 500, the fault is this page's
                 hosts.note_answer(fetch.entry.host, now)
             elif fetch.outcome.result is Result.RETRY and is_hosts_fault:
                 hosts.note_trouble(fetch.entry.host, now)

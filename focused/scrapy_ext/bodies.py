@@ -26,9 +26,9 @@ class NoDiskSpace(Exception):
 class Body:
     def __init__(self, folder: Path | None, limit: int = 0, enough: int = 0) -> None:
         """Past `limit` it is refused, unless the start of it is `enough`."""
-        self.folder, self.limit, self.enough = folder, limit, enough
+        self._folder, self.limit, self.enough = str(folder) if folder else None, limit, enough
         self.size = 0
-        self._file = SpooledTemporaryFile(SMALL, dir=folder)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(SMALL, dir=self._folder)  # noqa: SIM115
 
     def __enter__(self) -> Self:
         return self
@@ -64,7 +64,7 @@ class Body:
     def clear(self) -> None:
         with suppress(OSError):  # closing writes once more to a disk that is full
             self._file.close()
-        self._file, self.size = SpooledTemporaryFile(SMALL, dir=self.folder), 0  # noqa: SIM115
+        self._file, self.size = SpooledTemporaryFile(SMALL, dir=self._folder), 0  # noqa: SIM115
 
 
 class Room:

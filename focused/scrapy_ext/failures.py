@@ -25,14 +25,15 @@ class FtpProxy(Exception):
     """A proxy is set for FTP, and none can be used."""
 
 
+INCOMPLETE = "incomplete response"
 _NO_TRUSTED_ISSUER = (2, 18, 19, 20, 21)  # OpenSSL's X509_V_ERR codes
 _KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
     (FakeAddress, Result.FAILED, remedies.FAKE_IP),
     (ProxyWantsLogin, Result.RETRY, remedies.PROXY_LOGIN),
     (NoDiskSpace, Result.RETRY, remedies.NO_DISK_SPACE),
-    (BrokenBody, Result.RETRY, "incomplete response"),
-    (PartialContent, Result.RETRY, "incomplete response"),
-    (aiohttp.ClientPayloadError, Result.RETRY, "incomplete response"),
+    (BrokenBody, Result.RETRY, INCOMPLETE),
+    (PartialContent, Result.RETRY, INCOMPLETE),
+    (aiohttp.ClientPayloadError, Result.RETRY, INCOMPLETE),
     (AddressRefused, Result.SKIPPED, "private address"),
     (NotAPage, Result.SKIPPED, "not a web page"),
     (LeaseLost, Result.RETRY, "lease lost"),

@@ -51,7 +51,7 @@ class LenientProtocol(ResponseHandler):
 
 def _with_one_length(head: bytes) -> bytes:
     """RFC 9112, 6.3: equal lengths are one, and chunks overrule a length. Unequal ones stay, and are refused."""
-    lengths = [each.strip() for line in _LENGTH.findall(head) for each in line.split(b",")]
+    lengths: list[bytes] = [each.strip() for line in _LENGTH.findall(head) for each in line.split(b",")]
     if lengths and _CHUNKED.search(head):
         return _LENGTH.sub(b"", head)
     if len(lengths) > 1 and len(set(lengths)) == 1 and (first := _LENGTH.search(head)):
