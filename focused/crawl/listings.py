@@ -1,6 +1,7 @@
 """Sitemaps and feeds in a crawl: which to read, and what their URLs and dates add."""
 
 from dataclasses import replace
+from math import inf
 
 from focused.crawl.linking import Source
 from focused.crawl.redirects import MAX_REDIRECTS
@@ -70,6 +71,7 @@ def take_listing(step: Step, outcome: Outcome, listing: Listing) -> Source:
         refused = {own.entry.key for own in more}
     more = [own for own in more if own.entry.key not in refused]
     _bring_forward(step, listing)
+    step.db.queue.count_passed_links(listing.left_out)
     source = pageless_source(step, outcome.entry, [link for link in links.values() if link.key not in refused], more)
     # What is new in a listing that was read before is news, and a refresh fetches it.
     source.bias = REVISIT_SCORE if outcome.entry.due_at is not None and step.is_refresh else 0.0
@@ -95,10 +97,15 @@ def pageless_source(step: Step, entry: Entry, links: list[Link], requests: list[
 def _bring_forward(step: Step, listing: Listing) -> None:
     hints = {fingerprint(each.url): each for each in listing.urls if each.modified or each.changes_every}
     checked, sooner = step.db.pages.checked_at(hints), []
+    run = step.db.runs.latest() if step.is_refresh else None
+    refreshing_since = run.started_at if run else inf
     for key, entry in step.db.queue.entries(checked).items():
         hint, due = hints[key], entry.due_at or step.now
         if hint.modified and checked[key] < hint.modified <= step.now + revisits.DAY:
             due = min(due, step.now)
+        elif hint.modified and hint.is_bare_date and 0 <= checked[key] - hint.modified < revisits.DAY:
+            # It may have changed after the check. A refresh that has just looked does not look again at once.
+            due = min(due, checked[key] + revisits.HOUR if checked[key] >= refreshing_since else step.now)
         elif hint.changes_every and not hint.modified:
             due = min(due, checked[key] + max(hint.changes_every, revisits.HOUR))
         if entry.state == State.DONE and due != entry.due_at:

@@ -130,6 +130,7 @@ class Listed(NamedTuple):
     modified: float | None = None
     changes_every: float | None = None  # seconds
     is_listing: bool = False
+    is_bare_date: bool = False  # `modified` is the start of a day, at any time of which it may have changed
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,3 +139,4 @@ class Listing:
 
     urls: list[Listed]
     is_feed: bool = False
+    left_out: dict[str, int] = field(default_factory=dict)  # if it is cut: how many URLs, by reason

@@ -1,9 +1,13 @@
 """Reads each response once, before any callback sees it."""
 
+import asyncio
+import re
+
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from focused import settings as defaults
 from focused.pages.formats import is_html
 from focused.pages.limits import Unreadable
 from focused.pages.parse import Redirect
@@ -12,11 +16,24 @@ from focused.records.outcome import Result
 from focused.records.page import Download
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import SessionPart
-from focused.sources.listings import read_listing
+from focused.sources.listings import MAX_BYTES, may_be_listing, read_listing
+
+# A seed, or the target of a redirect, is known for a sitemap only once it is here.
+_LIKE_A_SITEMAP = re.compile(r"sitemap|\.xml(?:\.gz)?(?:\?|$)", re.IGNORECASE)
+_TIMEOUTS_A_SITEMAP = 4
 
 
 class AnalysisMiddleware(SessionPart):
     """The outermost downloader middleware: it sees a response after decompression and redirects."""
+
+    def process_request(self, request: Request) -> None:
+        """A sitemap may be larger than any page, unless the user has set the limit."""
+        settings = self.session.spider.settings
+        if (fetch := Fetch.of(request)) is None or settings.getint("DOWNLOAD_MAXSIZE") != defaults.DOWNLOAD_MAXSIZE:
+            return
+        if fetch.entry.request is None and (fetch.entry.kind in LISTINGS or _LIKE_A_SITEMAP.search(request.url)):
+            timeout = _TIMEOUTS_A_SITEMAP * settings.getfloat("DOWNLOAD_TIMEOUT")
+            request.meta.update(download_maxsize=MAX_BYTES, download_timeout=timeout)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if (fetch := Fetch.of(request)) is None:
@@ -47,12 +64,16 @@ class AnalysisMiddleware(SessionPart):
     async def _read(self, fetch: Fetch, download: Download) -> None:
         entry, outcome = fetch.entry, fetch.outcome
         is_plain = entry.request is None  # a spider's own callback may well want JSON or XML
+        is_expected = entry.kind in LISTINGS or not entry.depth or "sitemap" in entry.url.lower()
         try:
-            if is_plain and (listing := read_listing(download, entry.kind in LISTINGS or not entry.depth)):
-                outcome.listing = listing
+            if is_plain and may_be_listing(download, is_expected):
+                outcome.listing = await asyncio.to_thread(read_listing, download, is_expected)
+            if outcome.listing:
                 raise IgnoreRequest("a listing is for the frontier")
             if entry.kind in LISTINGS:
                 raise Unreadable("not a sitemap or feed")
+            if is_plain and 0 < self.session.spider.settings.getint("DOWNLOAD_MAXSIZE") < len(download.body):
+                raise Unreadable("too large")
             outcome.analysis = await self.session.analysers.analyse(download)
         except Redirect as redirect:
             outcome.result = Result.REDIRECTED

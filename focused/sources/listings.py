@@ -1,92 +1,106 @@
-"""Sitemaps, sitemap indexes, RSS and Atom: lists of URLs, with when each last changed."""
+"""Sitemaps and feeds: telling one from a page, and making its XML fit to parse."""
 
 import re
 import zlib
-from collections.abc import Iterator
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
-from typing import Any
+from dataclasses import replace
+from html.entities import html5
+from itertools import islice
 
-from lxml import etree
-from w3lib.encoding import html_to_unicode
-
+from focused.pages.formats import decode
 from focused.pages.limits import Unreadable
 from focused.records.page import Download, Listed, Listing
 from focused.records.urls import resolve
+from focused.sources.sitemaps import sitemap_entries
 
 # The sitemap protocol's own limits.
 MAX_URLS, MAX_BYTES = 50_000, 50 * 2**20
-_FIRST_TAG = re.compile(rb"<(?![?!])(?:\w+:)?(\w+)")
-_ROOTS = {b"urlset", b"sitemapindex", b"rss", b"feed", b"RDF"}
-_DATE_TAGS = ("lastmod", "updated", "pubDate", "published", "date")
-_CHANGE_INTERVALS = {"always": 3600.0, "hourly": 3600.0, "daily": 86400.0, "weekly": 7 * 86400.0}
+TOO_LONG, CUT_SHORT = "past the first 50,000 of a sitemap or feed", "where a sitemap or feed breaks off"
+_GZIP = b"\x1f\x8b"
+_SITEMAPS, _FEEDS = ("urlset", "sitemapindex"), ("rss", "feed", "RDF")
+_START = 64 * 1024  # the root is within this many bytes
+_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?(\w+)", re.DOTALL)
+_WARNINGS = ("b", "br", "font")  # the tags of what PHP prints ahead of a document
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|&(?!#x?[0-9a-fA-F]+;)(\w+;)?", re.DOTALL)
+_CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def may_be_listing(download: Download, is_expected: bool) -> bool:
+    """Quick enough to ask of every page. The content decides, since servers give these every media type."""
+    if download.body.startswith(_GZIP):
+        return True
+    root = _root(decode(replace(download, body=download.body[:_START]))[1])
+    return root[1] in (*_SITEMAPS, *_FEEDS) if root else is_expected
 
 
 def read_listing(download: Download, is_expected: bool) -> Listing | None:
-    """None if it is no listing. The content decides, since servers give these every media type."""
-    body = download.body
-    if body.startswith(b"\x1f\x8b"):
-        body = _gunzip(body)
-    first = _FIRST_TAG.search(body, 0, 4096)
-    if first and first[1] in _ROOTS:
-        parser = etree.XMLParser(recover=True, resolve_entities=False, no_network=True, remove_comments=True)
-        root = etree.fromstring(body[body.index(b"<") :], parser)
-        urls = [] if root is None else list(_entries(root, download.url))
-        return _checked(Listing(urls, is_feed=first[1] not in (b"urlset", b"sitemapindex")))
-    if is_expected and not first:
-        lines = html_to_unicode(download.content_type, body)[1].split(None, 2 * MAX_URLS)
-        urls = [Listed(url) for line in lines if line.startswith("http") and (url := resolve(line))]
-        if 5 * len(urls) > len(lines):  # with fewer, it is a document that cites some addresses
-            return _checked(Listing(urls))
-    return None
+    """None if it is no listing. A plain list of URLs is one only where a listing `is_expected`."""
+    is_whole = True
+    if download.body.startswith(_GZIP):
+        body, is_whole = _gunzip(download.body)
+        download = replace(download, body=body)
+    text = decode(download)[1]
+    if not (root := _root(text[:_START])):
+        return _plain_list(text, is_whole) if is_expected else None
+    if root[1] not in (*_SITEMAPS, *_FEEDS):
+        return None
+    is_whole = f"{root[1]}>" in text[max(root.end(), len(text) - _START) :] or text.rstrip().endswith("/>")
+    # Without the prolog it declares no entity, so none reads a file or multiplies.
+    xml = _mended(text[root.start() : text.rfind(">") + 1])
+    del text
+    if is_feed := root[1] in _FEEDS:
+        from focused.sources.feeds import feed_entries
+
+        entries = feed_entries(xml, download.url)
+    else:
+        entries = sitemap_entries(xml, download.url)
+    urls = list(islice(entries, MAX_URLS))
+    return _listing(urls, sum(1 for _ in entries), is_whole, is_feed)
 
 
-def _checked(listing: Listing) -> Listing:
-    if len(listing.urls) > MAX_URLS:
-        raise Unreadable("too many links")
-    return listing
+def _root(start: str) -> re.Match[str] | None:
+    return next((tag for tag in _TAG.finditer(start) if tag[1] and tag[1] not in _WARNINGS), None)
 
 
-def _gunzip(body: bytes) -> bytes:
-    try:
-        unpacked = zlib.decompressobj(wbits=31).decompress(body, MAX_BYTES + 1)
-    except zlib.error:
-        raise Unreadable("not a web page") from None
-    if len(unpacked) > MAX_BYTES:
-        raise Unreadable("too large")
-    return unpacked
+def _mended(xml: str) -> bytes:
+    """Sites write `&` and HTML's entities as they would in a page. Parsers that recover drop those, and more."""
+
+    def as_numbers(found: re.Match[str]) -> str:
+        if found[0][0] == "<":
+            return found[0]
+        name = found[1] or ""
+        return "".join(f"&#{ord(each)};" for each in html5[name]) if name in html5 else f"&#38;{name}"
+
+    return _AMPERSAND.sub(as_numbers, _CONTROL.sub(" ", xml)).encode()
 
 
-def _entries(root: Any, base: str) -> Iterator[Listed]:
-    for count, node in enumerate(root.iter("{*}url", "{*}sitemap", "{*}item", "{*}entry")):
-        kind = _name(node)
-        if count > 2 * MAX_URLS:
-            raise Unreadable("too many links")
-        if kind == "url" and _name(node.getparent()) != "urlset":  # a feed's logo
+def _plain_list(text: str, is_whole: bool) -> Listing | None:
+    urls, words, left_out = [], 0, 0
+    for word in re.finditer(r"\S+", text if is_whole else text.rpartition("\n")[0]):
+        if len(urls) == MAX_URLS:
+            left_out += word[0].startswith("http")
             continue
-        texts: dict[str, str] = {}
-        for child in node.iterchildren(etree.Element):
-            if child.get("rel", "alternate") == "alternate" and (
-                text := (child.text or child.get("href") or "").strip()
-            ):
-                texts.setdefault(_name(child), text)
-        target = texts.get("loc") or texts.get("link") or (node.text or "").strip()
-        if target and (url := resolve(target, base)):
-            modified = next((_time(texts[tag]) for tag in _DATE_TAGS if tag in texts), None)
-            changes_every = _CHANGE_INTERVALS.get(texts.get("changefreq", "").lower())
-            title = " ".join(texts.get("title", "").split())[:200]
-            yield Listed(url, title, modified, changes_every, is_listing=kind == "sitemap")
+        words += 1
+        if word[0].startswith("http") and (url := resolve(word[0])):
+            urls.append(Listed(url))
+    # With fewer, it is a document that cites some addresses.
+    return _listing(urls, left_out, is_whole) if 5 * len(urls) > words else None
 
 
-def _name(node: Any) -> str:
-    return "" if node is None else str(node.tag).rpartition("}")[2]
+def _listing(urls: list[Listed], too_many: int, is_whole: bool, is_feed: bool = False) -> Listing:
+    left_out = {TOO_LONG: too_many, CUT_SHORT: int(not is_whole)}
+    return Listing(urls, is_feed, {why: count for why, count in left_out.items() if count})
 
 
-def _time(text: str) -> float | None:
-    for parse in (datetime.fromisoformat, parsedate_to_datetime):
+def _gunzip(body: bytes) -> tuple[bytes, bool]:
+    """Also whether it is whole. A file that was written in several goes has a member for each."""
+    unpacked = bytearray()
+    while True:
+        member = zlib.decompressobj(wbits=31)
         try:
-            moment = parse(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-        except (ValueError, OverflowError):
-            continue
-    return None
+            unpacked += member.decompress(body, MAX_BYTES + 1 - len(unpacked))
+        except zlib.error:
+            raise Unreadable("not a web page") from None
+        if len(unpacked) > MAX_BYTES:
+            raise Unreadable("too large")
+        if not (body := member.unused_data).startswith(_GZIP):
+            return bytes(unpacked), member.eof
