@@ -17,8 +17,9 @@ from focused.records.offer import OFFER_MARK
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
 from focused.topics.classifier import classifier_class
+from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import is_url
-from focused.topics.files import load_topic, read_dictionary, read_examples
+from focused.topics.files import load_topic, read_examples
 from focused.topics.judge import Judge, lessons_from
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic

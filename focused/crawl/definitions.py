@@ -14,8 +14,9 @@ from focused.store import Database
 from focused.store.topics import LearnedState
 from focused.strategies.registry import make_strategy
 from focused.topics.classifier import classifier_class
+from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import validate
-from focused.topics.files import read_dictionary, read_examples
+from focused.topics.files import read_examples
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 from focused.topics.trained import read_model

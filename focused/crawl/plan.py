@@ -8,7 +8,7 @@ from focused.crawl.options import Options
 from focused.records.errors import FocusedError
 from focused.topics.fields import Words, field_name, validate
 from focused.topics.files import load_topic
-from focused.topics.lists import with_seed_lists
+from focused.topics.lists import as_typed, with_seed_lists
 from focused.topics.topic import Topic
 
 
@@ -29,7 +29,7 @@ class Plan:
 def make_plan(arguments: Mapping[str, Any], defaults: Mapping[str, Any] | None = None) -> Plan:
     """`defaults` are a spider's own values. A topic file overrules them, and arguments overrule both."""
     given = with_seed_lists({field_name(name): value for name, value in arguments.items() if value is not None})
-    defaults = with_seed_lists(defaults or {})
+    defaults = as_typed(defaults or {})
     sources = given.pop("topic", None) or defaults.pop("topic", None) or []
     defaults.pop("topic", None)
     if isinstance(sources, str):

@@ -3,7 +3,7 @@
 import mimetypes
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import read_bom
 
 from focused.pages.limits import Unreadable
 from focused.pages.parse import parse
@@ -25,8 +25,17 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def read_text(path: Path) -> str:
-    return html_to_unicode(None, read_bytes(path))[1]
+def read_text(path: Path, errors: str = "strict") -> str:
+    """UTF-8, or what its byte-order mark declares. A guess would garble short files unseen."""
+    encoding, mark = read_bom(data := read_bytes(path))
+    advice = f'{path} is not in UTF-8: save it again with the encoding UTF-8, or in Excel as "CSV UTF-8"'
+    try:
+        text = data.removeprefix(mark or b"").decode(encoding or "utf-8", errors)
+    except UnicodeDecodeError:
+        raise FocusedError(advice) from None
+    if "\0" in text and errors == "strict":
+        raise FocusedError(advice)
+    return text
 
 
 def read_page(path: Path) -> tuple[Download, Page]:

@@ -54,7 +54,7 @@ def highlights(text: str, phrases: Sequence[str]) -> list[Span]:
 
 def snippet(text: str, phrases: Sequence[str] = ()) -> tuple[str, list[Span]]:
     """The first passage with the most of the phrases, and their places in it."""
-    text = " ".join(text.split())
+    text = " ".join(unicodedata.normalize("NFC", text).split())
     width = _CHINESE_WIDTH if len(HAS_HAN.findall(text[:200])) > len(text[:200]) / 3 else _WIDTH
     matches, lead = find(text, phrases) if phrases else [], width // 4
     starts = [match[0] for match in matches]

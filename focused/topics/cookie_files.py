@@ -11,7 +11,7 @@ from http.cookiejar import Cookie
 from pathlib import Path
 from typing import Any
 
-from focused.pages.files import read_text
+from focused.pages.files import read_bytes, read_text
 from focused.records.errors import FocusedError
 from focused.topics.logins import Login
 
@@ -44,9 +44,9 @@ def site_cookies(login: Login) -> list[Cookie]:
     if login.cookies is None:
         return []
     path = Path(login.cookies).expanduser()
-    text = read_text(path)
-    if text.startswith("SQLite format"):
+    if read_bytes(path).startswith(b"SQLite format"):
         raise FocusedError(f"{path} is a browser's own database: export the cookies with an extension")
+    text = read_text(path)
     found = _from_json(match[1], path) if (match := _JSON.search(text)) else _from_lines(text, path, login)
     own = [cookie for cookie in found if _is_for(cookie, login)]
     if any(re.search(r"[\x00-\x1f\x7f\ud800-\udfff]", f"{cookie.name}{cookie.value}") for cookie in own):

@@ -18,10 +18,34 @@ M = TypeVar("M", bound=BaseModel)
 
 _SEPARATOR = re.compile(r"[,;，、；\n]")
 _BARE_ADDRESS = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)")
+_SCHEME = r"(?:https?|ftp)://"
+_URL_IN_PROSE = re.compile(
+    rf"""[a-z][a-z0-9+]*://(?:
+        (?! [,;|、]{_SCHEME}                      # the next URL
+          | 。(?!(?!{_SCHEME})[a-z0-9])           # a full stop, unless it is typed for a host's dot
+          | (?<=[\x00-\x7f])[（【、：！？]         # a note; after Chinese these may be part of a page's name
+        ) [^\s<>"“”，；\u3000\xa0]
+    )+""",
+    re.IGNORECASE | re.VERBOSE | re.ASCII,
+)
+# A dot after a word may belong to the URL, as in /wiki/Apple_Inc.
+_PUNCTUATION = re.compile(r"(?:[,;、：！？’\u200b]|(?:/|\.\w+)\.)$")
+_OPENED_BY = dict(zip(")]）】》」", "([（【《「", strict=True))
 
 
 def is_url(text: str) -> bool:
     return bool(re.match(r"\s*[a-z][a-z0-9+.-]*://", text, re.IGNORECASE))
+
+
+def urls_in(text: str) -> list[str]:
+    """The URLs in a line of prose, without the words and the punctuation around them."""
+    urls = []
+    for match in _URL_IN_PROSE.finditer(text):
+        url = match[0]
+        while _PUNCTUATION.search(url) or url.count(url[-1]) > url.count(_OPENED_BY.get(url[-1], url[-1])):
+            url = url[:-1]
+        urls.append(url)
+    return urls
 
 
 def _from_json(value: Any) -> Any:
@@ -84,7 +108,7 @@ def domain(text: str) -> str:
     url = resolve(text if is_url(text) else f"http://{text.lstrip('*.')}")
     if url is None:
         raise ValueError(f"{text!r} is not a domain")
-    return urlsplit(url).netloc
+    return urlsplit(url).netloc.rstrip(".")
 
 
 def _pattern(text: str) -> str:

@@ -1,7 +1,5 @@
 """Topic files, ready topics, and the files that a topic names."""
 
-import re
-import tomllib
 from collections.abc import Mapping
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -12,8 +10,9 @@ from focused.pages.files import read_page, read_text
 from focused.records.errors import FocusedError
 from focused.records.page import Example
 from focused.records.urls import fingerprint
-from focused.topics.fields import field_name, is_url, validate
-from focused.topics.lists import with_seed_lists
+from focused.topics.fields import is_url, validate
+from focused.topics.lists import as_typed
+from focused.topics.toml_text import parse_topic
 from focused.topics.topic import Topic
 
 # The fields that name files. In a topic file, they are relative to that file.
@@ -36,7 +35,7 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
         text = ready[source].read_text(encoding="utf-8")
     else:
         raise FocusedError(f"there is no topic file {source}; the ready topics are {', '.join(sorted(ready))}")
-    typed = with_seed_lists(_parse(text, where), folder)
+    typed = as_typed(parse_topic(text, where), folder)
     values = validate(Topic, {"name": name} | typed, where).model_dump(exclude_unset=True)
     for field in values.keys() & _PATH_FIELDS:
         values[field] = _relative_to(folder, values[field])
@@ -46,18 +45,6 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
     if (model := values.get("semantic_model")) and (folder / Path(model).expanduser()).is_dir():  # or a hub's name
         values["semantic_model"] = _relative_to(folder, model)
     return validate(Topic, values | dict(overrides or {}))
-
-
-def _parse(text: str, where: str) -> dict[str, Any]:
-    try:
-        table = tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " "))
-    except tomllib.TOMLDecodeError as error:
-        hint = "; TOML needs plain quotes and commas" if re.search("[“”‘’，]", text) else ""
-        raise FocusedError(f"{where}: {error}{hint}") from None
-    values = {field_name(key): value for key, value in table.items()}
-    if len(values) < len(table):
-        raise FocusedError(f"{where}: a field is given twice, in different spellings")
-    return values
 
 
 def _relative_to(folder: Path, value: Any) -> Any:
@@ -79,12 +66,3 @@ def _example(source: str, relevant: bool) -> Example:
     if not (page.title + page.text).strip():
         raise FocusedError(f"the example {source} has no text")
     return Example(source, relevant, title=page.title, text=page.text)
-
-
-def read_dictionary(topic: Topic) -> list[str]:
-    """One word a line. jieba's frequency and tag may follow it, and are not needed."""
-    if topic.dictionary is None:
-        return []
-    lines = (" ".join(line.split()) for line in read_text(Path(topic.dictionary).expanduser()).splitlines())
-    words = (re.sub(r"[\s,;]+\d+([\s,;]+[a-zA-Z]+)?$|(?<=[^\x00-\x7f])[\s,;]+[a-z]{1,4}$", "", line) for line in lines)
-    return sorted({word.strip('",;') for word in words if not word.startswith("#")} - {""})

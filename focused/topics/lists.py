@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Mapping
 from os.path import isfile
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
 from focused.records.errors import FocusedError
 from focused.records.urls import fingerprint
-from focused.topics.fields import is_url, split_places, web_url
+from focused.topics.fields import is_url, split_places, urls_in, web_url
 from focused.topics.tables import LABEL_HEADINGS, URL_HEADINGS, Line, Table, plain, read_table
 
 _YES = ("yes", "y", "true", "1", "1.0", "relevant", "positive", "是", "相关", "相關")
@@ -30,7 +30,9 @@ _NO = (
 _LIST_ENDINGS = (".txt", ".csv", ".tsv", ".xlsx", ".xls", ".ods")
 _SITE = re.compile(r"(?:(?:[\w-]+\.)+[^\W\d_]{2,}|\d+(?:\.\d+){3})(?::\d+)?(?=[/?]|$)")
 _LIST_MARK = re.compile(r"^(?:[-*•]\s+|\d+[.)]\s+|\d+、)")
-_BETWEEN_URLS = re.compile(r"\s+|[，；]|[,;](?=(?:https?|ftp)://|\s|$)")
+_AFTER_ADDRESS = re.compile(r"[\s，；、（]|[,;](?=\s|$)|。$")
+_BETWEEN_WORDS = re.compile(r"[，、；;]|, |(?<!\d)(?<!\b[A-Za-z]),")  # 2,4-D and N,N-dimethyl are one each
+_BETWEEN_DOMAINS = re.compile(r"[\s,;，、；]+")
 _LABEL_LAST = re.compile(r"(.*[^\s,;，；|])[\s,;，；|]+((?:not )?[^\s,;，；|]+)")
 
 
@@ -47,20 +49,49 @@ def is_list_file(place: str, folder: Path = Path()) -> bool:
     return place.lower().endswith(_LIST_ENDINGS) and not ("/" in place and _SITE.match(place))
 
 
+def as_typed(values: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
+    """The fields of a topic file or a spider, where several items may share one pair of quotes."""
+    parted = dict(values)
+    for names, between in (
+        (("keywords", "negative_keywords"), _BETWEEN_WORDS),
+        (("allowed_domains", "blocked_domains"), _BETWEEN_DOMAINS),
+    ):
+        for name in names:
+            if _are_texts(items := values.get(name)):
+                parted[name] = [part for item in items for part in between.split(item)]
+    return with_seed_lists(parted, folder)
+
+
 def with_seed_lists(values: Mapping[str, Any], folder: Path = Path()) -> dict[str, Any]:
-    """The values, with each file among `seeds` replaced by the URLs in it."""
-    try:
-        places = split_places(values.get("seeds"))
-    except ValueError:
-        places = None
-    if not (isinstance(places, list) and all(isinstance(place, str) for place in places)):
-        return dict(values)  # validation says what is wrong
-    seeds = [
-        url
-        for place in places
-        for url in (read_urls(folder / Path(place).expanduser()) if is_list_file(place, folder) else [place])
-    ]
-    return {**values, "seeds": seeds}
+    """The values, with their URLs bare, and each file among `seeds` replaced by the URLs in it."""
+    found = dict(values)
+    for name in values.keys() & {"seeds", "examples", "negative_examples"}:
+        try:
+            places = split_places(values[name])
+        except ValueError:
+            continue  # validation says what is wrong
+        if _are_texts(places):
+            found[name] = [each for place in places for each in _places(place, folder, name == "seeds")]
+    return found
+
+
+def _are_texts(value: Any) -> TypeGuard[list[str]]:
+    return isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
+
+
+def _places(typed: str, folder: Path, is_seed: bool) -> list[str]:
+    if is_seed and "://" not in typed and is_list_file(typed, folder):
+        return read_urls(folder / Path(typed).expanduser())
+    parts = [part for part in re.split(r"[，；]|[,;]\s+", typed) if part.strip()]
+    if len(parts) > 1 and (is_seed or "://" in typed):
+        return [each for part in parts for each in _places(part.strip(), folder, is_seed)]
+    return _in_cell(typed) if "://" in typed else [typed.removesuffix("。")]
+
+
+def _in_cell(cell: str) -> list[str]:
+    """Where one URL has a cell to itself, a space is part of it."""
+    urls = urls_in(cell)
+    return [cell] if not urls or (len(urls) == 1 and cell.startswith(f"{urls[0]} ") and urls[0][-1] != "/") else urls
 
 
 def read_urls(path: Path) -> list[str]:
@@ -115,10 +146,10 @@ def _with_urls(table: Table) -> Iterator[tuple[Line, list[str]]]:
                 continue
             if any(line.cells[table.width :]):
                 raise table.error(line, "it has more cells than the header: put a URL with a separator in quotes")
-            found = [cell] if is_url(cell) and cell.count("://") == 1 else _addresses(cell)
+            found = _in_cell(cell) if is_url(cell) else _addresses(cell)
         else:
             found = [address for cell in line.cells for address in _addresses(cell)]
-            found = list(filter(is_url, found)) or found[:1]
+            found = list(filter(is_url, found)) or (found if len(line.cells) == 1 else found[:1])
         if not found and (begun or table.width > 1):
             raise table.error(line, f"{' '.join(line.cells).strip()[:60]!r} has no URL")
         try:
@@ -133,9 +164,12 @@ def _with_urls(table: Table) -> Iterator[tuple[Line, list[str]]]:
 
 
 def _addresses(cell: str) -> list[str]:
-    """A URL may have a bullet before it and a note after it. One without a scheme must come first."""
+    """A URL may have words around it. One without a scheme comes first, or after a Chinese colon."""
     if cell.startswith("#"):
         return []
     cell = re.sub(r"\[[^\]]*\]\((\S+)\)", r"\1", _LIST_MARK.sub("", cell).partition(" #")[0])
-    words = [word.strip("<>\"'“”") for word in _BETWEEN_URLS.split(cell)]
-    return [word for place, word in enumerate(words) if is_url(word) or (place == 0 and _SITE.match(word))]
+    if urls := urls_in(re.sub(r"(?<!\w)(['`])(\S+)\1", r"\2", cell)):
+        return urls
+    words = [word.strip("<>\"'“”") for word in _AFTER_ADDRESS.split(cell.rpartition("：")[2].strip()) if word]
+    sites = [word for word in words if _SITE.match(word)]
+    return sites if sites == words else [word for word in words[:1] if word in sites]

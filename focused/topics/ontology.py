@@ -79,10 +79,11 @@ def local_name(iri: str) -> str:
 
 
 def _parse(path: Path) -> Graph:
-    text = read_text(path)
+    text = read_text(path, "replace")  # XML declares its own encoding
     if re.match(r"\s*(\{|\[\s*\{|Prefix\(|Prefix:|Ontology\(|format-version:)", text) or "<Ontology " in text[:2000]:
         raise FocusedError(f"cannot read {path}: save the ontology as RDF/XML or Turtle")
     syntax = "RDF/XML" if _XML.match(text) else "Turtle"
+    text = read_text(path) if syntax == "Turtle" else text
     try:
         if syntax == "Turtle":
             return Graph().parse(data=re.sub(r"\r\n?", "\n", text), format="turtle", publicID=path.resolve().as_uri())

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 from focused.records.urls import origin_of
@@ -56,10 +57,10 @@ class Scope:
 
 def url_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:
     """A pattern may be written for the URL as it is sent, or as a browser shows it."""
-    compiled = [re.compile(pattern) for pattern in patterns]
+    compiled = [re.compile(normalize("NFC", pattern)) for pattern in patterns]
 
     def matches(url: str) -> bool:
-        readable = unquote(url)
+        readable = normalize("NFC", unquote(url))
         return any(pattern.search(url) or pattern.search(readable) for pattern in compiled)
 
     return matches

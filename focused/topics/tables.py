@@ -68,7 +68,9 @@ def read_table(path: Path, roles: Mapping[str, Sequence[str]]) -> Table:
         separator, header, columns = best
         separator = separator if len(header.cells) > 1 else _NO_SEPARATOR
         lines = [line for line in _checked(path, text, separator) if line.number > header.number]
-        return Table(path, columns, [line for line in lines if line.cells != header.cells], len(header.cells))
+        if not (rows := [line for line in lines if line.cells != header.cells]):
+            raise FocusedError(f"{path} has a header on line {header.number}, but no rows below it")
+        return Table(path, columns, rows, len(header.cells))
     # In a plain list, a comma is part of a URL.
     allowed = _SEPARATORS if path.suffix.lower() == ".csv" else "\t"
     separator = max(allowed, key=lambda each: _regularity(samples[each]))

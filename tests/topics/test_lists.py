@@ -3,6 +3,7 @@ import pytest
 from focused.cli.flags import as_arguments
 from focused.crawl.plan import make_plan
 from focused.records.errors import FocusedError
+from focused.topics.fields import web_url
 from focused.topics.files import load_topic
 from focused.topics.lists import read_labels, read_urls
 
@@ -52,6 +53,7 @@ def test_labels_as_people_save_them(tmp_path, name, text):
     [
         (read_urls, f"{B}\nbirds of prey\n", "line 2: 'birds of prey' has no URL"),
         (read_urls, "gopher://a.test/\n", "line 1: .* not an http"),
+        (read_urls, "name,url\n", "a header on line 1, but no rows"),
         (read_urls, "nothing\n", "has no URL"),
         (read_urls, f'url,name\n{B},"first\n{B}x,second\n', "line 2: a quotation mark"),
         (read_urls, f"url,name\n{A},first\n", "line 2: it has more cells"),
@@ -81,4 +83,28 @@ def test_seeds_may_name_a_list_anywhere(tmp_path, monkeypatch):
 
 def test_a_list_from_a_chinese_spreadsheet(tmp_path):
     text = f'网址,名称,是否相关\r\n"{A}",候鸟迁徙的路线,是\r\n{B},火车时刻表,否\r\n'
-    assert read_labels(saved(tmp_path, "l.csv", text, "gbk")) == {A: True, B: False}
+    assert read_labels(saved(tmp_path, "l.csv", text, "utf-8-sig")) == {A: True, B: False}
+    with pytest.raises(FocusedError, match="CSV UTF-8"):
+        read_labels(saved(tmp_path, "l.csv", text, "gbk"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"观鸟会：{A}\n湿地:{B}。",
+        f"请看{A}。另见（{B}）。",
+        f"{A}、{B}（官网）",
+        f"Birds ({A}), and {B}.",
+        f"{A}；《{B}》",
+        f"'{A}'\n湿地：b.test。",
+    ],
+)
+def test_urls_in_prose(tmp_path, text):
+    assert read_urls(saved(tmp_path, "s.txt", text)) == [A, B]
+
+
+@pytest.mark.parametrize(
+    "path", ["Crane_(bird)", "Apple_Inc.", "鹤（鸟）", "《诗经》", "go?to=https://c.test/", "it's"]
+)
+def test_punctuation_that_belongs_to_a_url(tmp_path, path):
+    assert read_urls(saved(tmp_path, "s.txt", f"see {B}{path}")) == [web_url(B + path)]
