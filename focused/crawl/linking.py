@@ -17,6 +17,7 @@ from focused.records.page import Analysis, Link, Verdict
 from focused.records.terms import TermRuns
 from focused.records.urls import host_of
 from focused.strategies import Candidates, Links, Visit
+from focused.topics.languages import OTHER_LANGUAGE
 from focused.topics.logins import LOGOUT
 
 # The bias of a URL that only copies link to: last of all, until another page speaks for it.
@@ -117,6 +118,8 @@ class Linker:
             )
         if link.nofollow:
             return "nofollow"
+        if link.language and link.language not in pursuit.languages(self.step.db):
+            return OTHER_LANGUAGE
         return pursuit.scope.link_refusal(link.url, depth) or (self.step.traps.refusal(link.url) if is_new else None)
 
     def _admit(self, source: Source, link: Link, own: OwnRequest | None, known: Entry | None) -> None:

@@ -20,6 +20,7 @@ from focused.strategies import Candidates
 from focused.strategies.registry import make_strategy
 from focused.topics.classifier import Classifier, classifier_class
 from focused.topics.judge import Judge, lessons_from
+from focused.topics.languages import topic_languages
 from focused.topics.scope import Scope
 from focused.topics.topic import Topic
 
@@ -53,6 +54,12 @@ class Pursuit:
         self.fitted_on = 0  # how many pages there were when the classifier was last fitted
         self.wants_rescoring = False
         self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
+        self._languages: tuple[int, frozenset[str]] | None = None  # with the judge's revision
+
+    def languages(self, db: Database) -> frozenset[str]:
+        if self._languages is None or self._languages[0] != self.judge.revision:
+            self._languages = self.judge.revision, topic_languages(self.topic.keywords, db.topics.examples(self.name))
+        return self._languages[1]
 
     def digest(self, db: Database) -> str:
         """Changes whenever the stored verdicts and evidence would come out differently."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -9,7 +10,7 @@ from focused.records.page import Download
 from focused.records.urls import resolve
 
 _AGENTS = ("robots", "focused")
-_REFRESH = re.compile(r"""\s*(\d{1,6})[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
+_REFRESH = re.compile(r"""\s*(\d{1,9}+)[\d.]*+\s*+[;,]?\s*+(?:url\s*=\s*)?['"]?([^'"]+)""", re.IGNORECASE)
 _REFRESH_TAG = re.compile(r"""http-equiv\s*=\s*['"]?refresh""", re.IGNORECASE)
 _NOSCRIPT = re.compile(r"<noscript.*?(?:</noscript|\Z)", re.IGNORECASE | re.DOTALL)
 _LONGEST_REFRESH = 10
@@ -27,19 +28,29 @@ _MISSING = re.compile(
 _LONGEST_ERROR_PAGE = 600
 
 
+class Refresh(NamedTuple):
+    seconds: int
+    url: str
+
+
 @dataclass(slots=True)
 class Directives:
     noindex: bool = False
     nofollow: bool = False
     noimageindex: bool = False
     canonical: str | None = None
-    redirect: str | None = None
+    refresh: Refresh | None = None
     feeds: list[str] = field(default_factory=list)
     made_with: str = ""  # its generator and its style sheets, which name the software
 
+    @property
+    def redirect(self) -> str | None:
+        """Where a prompt refresh leads."""
+        return self.refresh.url if self.refresh and self.refresh.seconds <= _LONGEST_REFRESH else None
+
 
 def read_directives(tree: LexborHTMLParser, html: str, download: Download, base: str) -> Directives:
-    found, words = header_directives(download), set[str]()
+    found, words, refresh = header_directives(download), set[str](), None
     for node in tree.css("meta[content], link[href]"):
         values = node.attributes
         content, relations = values.get("content") or "", (values.get("rel") or "").lower().split()
@@ -48,15 +59,13 @@ def read_directives(tree: LexborHTMLParser, html: str, download: Download, base:
         elif name == "generator" or "stylesheet" in relations:
             found.made_with += f" {content or values.get('href')}"
         elif (values.get("http-equiv") or "").lower() == "refresh":
-            match = _REFRESH.match(content)
-            if match and int(match[1]) <= _LONGEST_REFRESH:
-                found.redirect = resolve(match[2], base)
+            refresh = refresh or _refresh(content, base)
         elif "canonical" in relations:
             found.canonical = resolve(values.get("href") or "", base)
         elif "alternate" in relations and (values.get("type") or "").lower() in _FEED_TYPES:
             found.feeds += filter(None, [resolve(values.get("href") or "", base)])
-    if found.redirect and not _refreshes_for_all(html):
-        found.redirect = None
+    if refresh and not found.refresh and _refreshes_for_all(html):
+        found.refresh = refresh
     found.noindex |= bool(words & {"noindex", "none"})
     found.nofollow |= bool(words & {"nofollow", "none"})
     found.noimageindex |= "noimageindex" in words
@@ -66,7 +75,15 @@ def read_directives(tree: LexborHTMLParser, html: str, download: Download, base:
 def header_directives(download: Download) -> Directives:
     """All that a file without markup can say."""
     words = {word for line in download.header_values("x-robots-tag") for word in _header_words(line)}
-    return Directives(bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"}), "noimageindex" in words)
+    found = Directives(bool(words & {"noindex", "none"}), bool(words & {"nofollow", "none"}), "noimageindex" in words)
+    for line in download.header_values("refresh")[:1]:
+        found.refresh = _refresh(line.encode("latin-1").decode(errors="replace"), download.url)
+    return found
+
+
+def _refresh(value: str, base: str) -> Refresh | None:
+    match = _REFRESH.match(value)
+    return Refresh(int(match[1]), url) if match and (url := resolve(match[2], base)) else None
 
 
 def _refreshes_for_all(html: str) -> bool:

@@ -25,7 +25,7 @@ class Name(NamedTuple):
 
 
 def read_names(listing: bytes, is_mlsd: bool) -> list[Name]:
-    """In order of name. Past the limit on a page's links there is one more, and the page will be refused."""
+    """In order of name. Past the limit on a page's links there is one more, which marks the page as truncated."""
     names = []
     for line in re.finditer(rb"[^\r\n]+", listing):
         found = (_from_mlsd if is_mlsd else _from_list)(line[0][:_LONGEST_LINE])

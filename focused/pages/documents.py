@@ -7,7 +7,9 @@ from itertools import chain
 from focused.pages.directives import header_directives, says_not_found
 from focused.pages.formats import Format, decode
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
+from focused.pages.links import with_unshown
 from focused.pages.pdf import read_pdf
+from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
@@ -37,7 +39,9 @@ def parse_document(download: Download, kind: Format) -> Page:
     for link in chain(marked, _spelled_out(text)):
         if (url := resolve(link.url, download.url)) and (key := fingerprint(url)) != fingerprint(download.url):
             links.setdefault(key, link._replace(url=url, key=key, nofollow=said.nofollow))
-    found, writer = list(links.values())[:MAX_LINKS], _one_line(author) or None
+    unshown = [Link(said.refresh.url, fingerprint(said.refresh.url))] if said.refresh else []
+    found = with_unshown(list(links.values()), unshown + declared_links(download), download.url, said.nofollow)
+    writer = _one_line(author) or None
     is_cut = is_cut or len(links) > MAX_LINKS
     return Page(
         download.url, title, text, found, noindex=said.noindex, author=writer, published=published, truncated=is_cut

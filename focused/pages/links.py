@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from focused.pages.limits import MAX_LINKS, Unreadable
+from focused.pages.limits import MAX_LINKS
 from focused.records.page import Link
 from focused.records.urls import SCHEMES, fingerprint, origin_of, resolve
 
@@ -44,13 +44,21 @@ def find_links(tree: LexborHTMLParser, url: str, base: str, encoding: str, nofol
     return links
 
 
+def with_unshown(links: list[Link], unshown: list[Link], url: str, nofollow: bool) -> list[Link]:
+    """The first MAX_LINKS links that a page shows, and then those that it names in other ways."""
+    found = {link.key: link for link in links[:MAX_LINKS]}
+    for link in unshown:
+        found.setdefault(link.key, link._replace(nofollow=link.nofollow or nofollow))
+    found.pop(fingerprint(url), None)
+    return list(found.values())
+
+
 def _link_nodes(tree: LexborHTMLParser, url: str, base: str, encoding: str) -> list[tuple[LexborNode, str, int, str]]:
     own_key, root = fingerprint(url), origin_of(base) if base.startswith(SCHEMES) else base
     found: dict[int, tuple[LexborNode, str, int, str]] = {}
-    nodes = tree.css("a[href], area[href], frame[src], iframe[src]")
-    if len(nodes) > MAX_LINKS:
-        raise Unreadable("too many links")
-    for node in nodes:
+    for node in tree.css("a[href], area[href], frame[src], iframe[src]"):
+        if len(found) > MAX_LINKS:  # the one more shows that they were cut
+            break
         attributes = node.attributes
         reference = attributes.get("href") or attributes.get("src") or ""
         # Menus repeat from page to page, and a reference from the root means the same on all of them.

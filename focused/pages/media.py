@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.pages.directives import Directives, read_directives
 from focused.pages.formats import START, UNKNOWN_TYPES, decode, is_html, media_type
+from focused.pages.markup import quick_tree
 from focused.pages.parse import base_url
 from focused.records.entry import Kind
 from focused.records.page import Download, Page
@@ -60,7 +61,7 @@ def find_media(page: Page, download: Download | None) -> list[Medium]:
     said = Directives()
     if download and is_html(download):
         encoding, html = decode(download)
-        tree = LexborHTMLParser(html)
+        tree = quick_tree(html)
         base = base_url(tree, download.url, encoding)
         said = read_directives(tree, html, download, base)
         for reference, kind, description in _shown(tree) if not said.nofollow else ():

@@ -3,22 +3,25 @@
 from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.pages.directives import read_directives, says_not_found
-from focused.pages.formats import Format, decode, format_of
+from focused.pages.directives import header_directives, read_directives, says_not_found
+from focused.pages.formats import START, Format, decode, format_of
 from focused.pages.forums.addresses import plain_links
 from focused.pages.forums.posts import read_posts
 from focused.pages.forums.signs import may_be_forum
 from focused.pages.forums.software import is_declared_article
-from focused.pages.limits import Unreadable, check_markup
-from focused.pages.links import find_links
-from focused.records.page import Download, Page
+from focused.pages.limits import MAX_LINKS, Unreadable
+from focused.pages.links import find_links, with_unshown
+from focused.pages.markup import read_markup
+from focused.pages.redirects import onward
+from focused.pages.relations import declared_links
+from focused.records.page import Download, Link, Page
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
 _TITLE_CHARACTERS = 500
 
 
 class Redirect(Exception):
-    """The page only sends its reader on, with a meta refresh."""
+    """The page only sends its reader on, with a refresh or a script."""
 
     def __init__(self, url: str) -> None:
         super().__init__(url)
@@ -27,7 +30,11 @@ class Redirect(Exception):
 
 def parse(download: Download) -> Page:
     """Raises Unreadable, or Redirect for a page on the web."""
-    kind = format_of(download)
+    kind, url = format_of(download), download.url
+    is_on_the_web = url.startswith(SCHEMES)
+    is_note = kind in (Format.TEXT, Format.OTHER) and len(download.body) < START
+    if is_note and (target := header_directives(download).redirect) and fingerprint(target) != fingerprint(url):
+        raise Redirect(target)
     if kind is Format.OTHER:
         raise Unreadable("not a web page")
     if kind is not Format.HTML:
@@ -35,22 +42,34 @@ def parse(download: Download) -> Page:
 
         return parse_document(download, kind)
     encoding, html = decode(download)
-    check_markup(html)
-    tree, url = LexborHTMLParser(html), download.url
+    html, tree, is_cut = read_markup(html)
     base = base_url(tree, url, encoding)
     said, title = read_directives(tree, html, download, base), _title(tree)
-    is_on_the_web = url.startswith(SCHEMES)
-    if is_on_the_web and said.redirect and fingerprint(said.redirect) != fingerprint(url):
-        raise Redirect(said.redirect)
     is_forum = may_be_forum(url, title, tree, said, download.body)
     posts = read_posts(tree) if is_forum else []
     is_forum = is_forum and (bool(posts) or not is_declared_article(tree))
-    links = find_links(tree, url, base, encoding, said.nofollow)
+    redirect, urls = onward(tree, said, url, base)
+    if redirect and is_on_the_web:
+        raise Redirect(redirect)
+    unshown = [Link(each, fingerprint(each)) for each in urls] + declared_links(download, tree, base)
+    shown = find_links(tree, url, base, encoding, said.nofollow)
+    links, is_cut = with_unshown(shown, unshown, url, said.nofollow), is_cut or len(shown) > MAX_LINKS
     text = "\n\n".join(posts) or _main_text(html, with_comments=is_forum)
     if is_on_the_web and not posts and says_not_found(title, text):
         raise Unreadable("soft 404")
     links = plain_links(url, links) if is_forum and is_on_the_web else links
-    return Page(url, title, text, links, said.canonical, said.feeds, said.noindex, is_forum=is_forum, posts=len(posts))
+    return Page(
+        url,
+        title,
+        text,
+        links,
+        said.canonical,
+        said.feeds,
+        said.noindex,
+        is_forum=is_forum,
+        posts=len(posts),
+        truncated=is_cut,
+    )
 
 
 def base_url(tree: LexborHTMLParser, url: str, encoding: str) -> str:

@@ -3,10 +3,8 @@
 import re
 from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser
-
 from focused.pages.formats import decode, is_html
-from focused.pages.limits import Unreadable, check_markup
+from focused.pages.markup import quick_tree
 from focused.records.page import Download, Page
 
 _NOTICE_WORDS = 5  # "Loading, please wait a moment"
@@ -33,11 +31,7 @@ def is_shell(download: Download) -> bool:
 
 
 def is_shell_html(html: str) -> bool:
-    try:
-        check_markup(html)
-    except Unreadable:
-        return False
-    tree = LexborHTMLParser(html)
+    tree = quick_tree(html)
     types = ((script.attrs.get("type") or "script").strip().lower() for script in tree.css("script"))
     if tree.body is None or not any(kind.endswith(_CODE_TYPES) for kind in types):
         return False

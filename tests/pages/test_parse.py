@@ -1,6 +1,6 @@
 import pytest
 
-from focused.pages.limits import Unreadable
+from focused.pages.markup import quick_tree
 from focused.pages.parse import parse
 from focused.records.page import Download
 
@@ -59,12 +59,24 @@ def test_a_link_has_its_words_and_its_place():
         '<div title="></div>">' * 15_000,
         "<p " + " ".join(f"a{n}" for n in range(30_000)) + ">",
         "<p>" + "".join(f"<b id={n}>" for n in range(800)) + "</p>" + "<p>x</p>" * 800,
+        "<p>" + "".join(f"<b id={n}><table></b></table>" for n in range(300)) + "</p>" + "<p>x</p>" * 300,
+        "<div>" * 2800 + "<p>x</p>" * 8400,
     ],
-    ids=["comments", "quotes", "attributes", "reopened"],
+    ids=["comments", "quotes", "attributes", "reopened", "reopened unseen", "nested"],
 )
-def test_markup_that_is_dear_to_parse_is_refused(body):
-    with pytest.raises(Unreadable):
-        page(body)
+def test_markup_that_is_dear_to_parse_is_simplified_and_keeps_its_text(body):
+    body += '<p>Herons wade in shallow water, and <a href="/nest">nest</a> in trees.'
+    found, tree = page(body), quick_tree(body)
+    assert "Herons wade" in found.text and found.links and not found.truncated
+    assert len(tree.css("*")) < 2 * body.count("<") + 5 and len(tree.css_first("p").attributes) <= 1000
+    assert tree.css_first(" > ".join(["div"] * 513)) is None
+
+
+def test_only_distinct_targets_count_against_the_limit_on_links():
+    found = page("<p>Herons wade.</p>" + '<a href="#x">x</a><a href="/a">a</a>' * 30_000)
+    assert len(found.links) == 1 and not found.truncated
+    found = page("".join(f'<a href="/{n}">x</a>' for n in range(20_001)))
+    assert len(found.links) == 20_000 and found.truncated
 
 
 def test_a_long_careless_page_is_read():

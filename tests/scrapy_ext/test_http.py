@@ -86,14 +86,14 @@ def test_a_slow_host_and_a_dead_one_do_not_stall_the_rest(serve, start, address)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
-def test_pages_past_a_limit_are_skipped_under_a_cap_on_memory_and_time(serve, start, status, address):
+def test_pages_past_a_limit_are_cut_or_skipped_under_a_cap_on_memory_and_time(serve, start, status, address):
     is_capped = Event()
     pages = {
         "/large": b"<p>" + b"x" * 21 * 2**20,
         "/bomb": Answer(gzip.compress(b" " * 2**28, 1), headers={"Content-Encoding": "gzip"}),
         "/deep": "<div><b></i>" * 50_000,
         "/elements": "<br>" * 500_000,
-        "/links": "".join(f'<a href="/{n}">x</a>' for n in range(25_000)),
+        "/links": "".join(f'<a rel=nofollow href="/{n}">x</a>' for n in range(25_000)),
         "/binary": b"\0\1\2" * 1000,
         "/missing": html("Page not found | Birds", "Try the home page."),
         "/fine": html("Fine", BIRDS),
@@ -105,6 +105,6 @@ def test_pages_past_a_limit_are_skipped_under_a_cap_on_memory_and_time(serve, st
     is_capped.set()
     command.wait().ok()
     found = status()
-    reasons = ["nested too deeply", "too many elements", "too many links", "not a web page", "soft 404"]
+    reasons = ["not a web page", "soft 404"]
     assert found["skipped"] == {"too large": 2} | dict.fromkeys(reasons, 1)
-    assert found["fetched"] == 2 and found["links_not_queued"] == {"URL too long": 1}
+    assert found["fetched"] == 5 and found["links_not_queued"] == {"URL too long": 1, "nofollow": 20_000}

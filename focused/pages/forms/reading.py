@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 from w3lib.encoding import resolve_encoding
 
 from focused.pages.formats import decode
 from focused.pages.forms.form import BUTTON_TYPES, CHOICE_TYPES, TEXT_TYPES, Field, Form, Option
+from focused.pages.markup import quick_tree
 from focused.records.page import Download
 from focused.records.urls import resolve
 
@@ -28,7 +29,7 @@ class FormReader:
     def __init__(self, download: Download) -> None:
         self.url = download.url
         self.encoding, html = decode(download)
-        self.tree = LexborHTMLParser(html)
+        self.tree = quick_tree(html)
         node = self.tree.css_first("base[href]")
         self.base = (node and resolve(node.attrs.get("href") or "", self.url, self.encoding)) or self.url
         self._labels = {node.attrs.get("for"): node for node in self.tree.css("label[for]")}

@@ -4,9 +4,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser
-
 from focused.pages.formats import decode
+from focused.pages.markup import quick_tree
 from focused.pages.offers.cards import find_cards
 from focused.pages.offers.layout import Layout
 from focused.pages.offers.markup import declared_products, open_graph
@@ -22,7 +21,7 @@ class Reading:
     def __init__(self, download: Download) -> None:
         self.url = download.url
         self._encoding, html = decode(download)
-        self.tree = tree = LexborHTMLParser(html)
+        self.tree = tree = quick_tree(html)
         self.layout = Layout(tree)
         self.region = region_of(self.url, (tree.root and tree.root.attrs.get("lang")) or "")
         self.mentions = find_mentions(self.layout)

@@ -1,0 +1,32 @@
+"""The languages that a topic is written in, which are those of the translations worth fetching."""
+
+import re
+from collections.abc import Iterable
+
+from focused.language.folding import HAN
+from focused.language.gist import language
+from focused.records.page import Example
+
+OTHER_LANGUAGE = "a translation into another language"
+# A keyword is too short to tell more than its script, so each script stands for its most written language.
+_SCRIPTS = {
+    "ja": "\u3040-\u30ff",
+    "ko": "\uac00-\ud7af",
+    "zh": HAN,
+    "ru": "\u0400-\u04ff",
+    "ar": "\u0600-\u06ff",
+    "el": "\u0370-\u03ff",
+    "he": "\u0590-\u05ff",
+    "hi": "\u0900-\u097f",
+    "th": "\u0e00-\u0e7f",
+    "en": "A-Za-z",
+}
+
+
+def topic_languages(words: Iterable[str], examples: Iterable[Example]) -> frozenset[str]:
+    """ISO 639-1 codes."""
+    found = {
+        next((code for code, script in _SCRIPTS.items() if re.search(f"[{script}]", word)), None) for word in words
+    }
+    found |= {language(example.text) for example in examples if example.relevant and example.text}
+    return frozenset(filter(None, found))
