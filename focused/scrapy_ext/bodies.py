@@ -5,6 +5,7 @@ whole it waits for room in memory, and keeps that room until its fetch is commit
 """
 
 import asyncio
+import gc
 from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
@@ -75,6 +76,7 @@ class Room:
 
     def __init__(self, size: int = ROOM) -> None:
         self._size = size
+        self._freed = 0
         self._held: dict[object, int] = {}
         self._waiting: deque[tuple[object, int, asyncio.Future[None]]] = deque()
 
@@ -88,7 +90,11 @@ class Room:
             await turn
 
     def free(self, holder: object) -> None:
-        self._held.pop(holder, None)
+        self._freed += self._held.pop(holder, 0)
+        if self._freed >= self._size:
+            # Scrapy's failures hold bodies in reference cycles, and the collector counts objects, not bytes.
+            self._freed = 0
+            gc.collect()
         self._admit()
 
     def _admit(self) -> None:

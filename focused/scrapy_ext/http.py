@@ -13,7 +13,6 @@ from typing import Any
 
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
-from aiohttp.client_proto import ResponseHandler
 from aiohttp.connector import Connection
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -97,7 +96,7 @@ class LeasedConnector(aiohttp.TCPConnector):
     def __init__(self, has_lease: Callable[[], bool], **options: Any) -> None:
         super().__init__(**options)
         self._has_lease = has_lease
-        self._factory = partial[ResponseHandler](LenientProtocol, loop=self._loop)
+        self._factory = partial(LenientProtocol, loop=self._loop)  # type: ignore[assignment]
 
     async def connect(self, *arguments: Any, **options: Any) -> Connection:
         connection = await super().connect(*arguments, **options)
