@@ -47,7 +47,7 @@ class StoreReader:
         """New, changed and gone pages, oldest first. Pass the last `sequence` to go on from there."""
         while True:
             with self._store.read() as db:
-                batch = db.changes.after(after, BATCH)
+                batch = db.changes.after(after, BATCH, with_noindex=False)
             if not batch:
                 return
             for each in batch:
@@ -78,4 +78,5 @@ class StoreReader:
     def _find(self, url: str, topic: str | None) -> JudgedPage | None:
         with self._store.read() as db:
             key = db.queue.destination(fingerprint(resolve(url) or url))
-            return next(judged_pages(db, db.topics.names(topic), [key]), None)
+            found = next(judged_pages(db, db.topics.names(topic), [key]), None)
+        return None if found and found.stored.noindex else found

@@ -9,7 +9,7 @@ import typer
 
 from focused import __version__
 from focused.cli import commands
-from focused.language.display import printable
+from focused.language.display import print_utf8, printable
 from focused.records.errors import FocusedError
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its idle threads spin
@@ -27,6 +27,7 @@ def about(version: bool = typer.Option(False, "--version", help="Show the versio
 
 
 def main() -> None:
+    print_utf8()
     try:
         sys.exit(app(prog_name="focused", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
     except FocusedError as error:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from focused.evaluation.comparison import Comparison
 from focused.evaluation.contenders import BASELINE
 from focused.evaluation.measures import Spread
+from focused.export.files import replacing
 from focused.records.errors import FocusedError
 
 if TYPE_CHECKING:
@@ -69,10 +70,8 @@ def plot(comparison: Comparison, path: Path) -> None:
         axes.set(xlabel="pages fetched", ylabel=name.replace("_", " "), xlim=(0, comparison.pages), ylim=(0, 1.02))
     figure.legend(handles=figure.axes[0].lines, loc="outside right center", frameon=False)
     figure.suptitle(f"{comparison.start.capitalize()} seeds, by the {comparison.truth}")
-    try:
-        figure.savefig(path)
-    except OSError as error:
-        raise FocusedError(f"cannot write {path}: {error.strerror}") from error
+    with replacing(path) as unfinished:
+        figure.savefig(unfinished, format=path.suffix[1:].lower())
 
 
 def draw_line(axes: "Axes", place: int, name: str, across: Sequence[float], up: Sequence[float]) -> str:

@@ -3,10 +3,10 @@
 import csv
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from focused.export.files import is_stream, replacing
 from focused.export.parquet import write_parquet
 from focused.export.rows import Row
 from focused.language.display import escape_json, printable
@@ -54,32 +54,23 @@ class Counted(Generic[T]):
             self.count += 1
             yield thing
 
+    def is_empty(self) -> bool:
+        return not self.count
+
 
 def by_ending(path: Path, choices: Mapping[str, T]) -> T:
+    """A stream, such as /dev/stdout, need not have one, and then gets the first choice."""
     for ending, choice in choices.items():
         if path.name.lower().endswith(ending):
             return choice
+    if is_stream(path):
+        return next(iter(choices.values()))
     raise FocusedError(f"cannot tell the format of {path}: its name must end in {', '.join(choices)}")
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Where to write. A file that is at `path` already stays until the new one is whole."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            yield partial
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise FocusedError(f"cannot write {path}: {error.strerror or error}") from error
-
-
-def write_rows(path: Path, rows: Iterable[Row], fields: Collection[str]) -> int:
+def write_rows(path: Path, rows: Iterable[Row], fields: Collection[str], private: bool = False) -> int:
     """Return how many were written. `fields` may map each name to its type, which lets Parquet stream."""
     writer, counted = by_ending(path, WRITERS), Counted(rows)
-    with replacing(path) as partial:
-        writer(partial, counted, fields)
+    with replacing(path, private, counted.is_empty) as unfinished:
+        writer(unfinished, counted, fields)
     return counted.count

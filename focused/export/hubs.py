@@ -42,5 +42,8 @@ def _links_to(db: Database, relevant: list[int]) -> LinkGraph:
     for entry in LinkQueries(db.connection).in_state(State.REDIRECTED):
         if (end := db.queue.destination(entry.key)) in wanted:
             wanted[entry.key] = end
+    unlisted = set(LinkQueries(db.connection).unlisted())
     linking = ((key, [wanted[to] for to in targets.tolist() if to in wanted]) for key, targets in db.pages.graph())
-    return LinkGraph.of((key, np.array(targets, np.int64)) for key, targets in linking if targets)
+    return LinkGraph.of(
+        (key, np.array(targets, np.int64)) for key, targets in linking if targets and key not in unlisted
+    )

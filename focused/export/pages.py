@@ -4,29 +4,36 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-from focused.export.formats import WRITERS, Counted, Writer, by_ending, replacing
+from focused.export.files import replacing
+from focused.export.formats import WRITERS, Counted, Writer, by_ending
 from focused.export.markdown import write_markdown
-from focused.export.rows import PAGE_FIELDS, JudgedPage
-from focused.export.warc import write_warc
+from focused.export.rows import PAGE_FIELDS, JudgedPage, best_pages, is_private
+from focused.store import Database
 
-PageWriter = Callable[[Path, Iterable[JudgedPage]], None]
+PageWriter = Callable[[Path, Iterable[JudgedPage], Database], None]
 
 
 def _as_rows(writer: Writer) -> PageWriter:
-    return lambda path, pages: writer(path, map(JudgedPage.row, pages), PAGE_FIELDS)
+    return lambda path, pages, _db: writer(path, map(JudgedPage.row, pages), PAGE_FIELDS)
+
+
+def _as_warc(path: Path, pages: Iterable[JudgedPage], db: Database, compress: bool = False) -> None:
+    from focused.export.warc import write_warc
+
+    write_warc(path, pages, db, compress)
 
 
 _PAGE_WRITERS: dict[str, PageWriter] = {
     **{ending: _as_rows(writer) for ending, writer in WRITERS.items()},
-    ".md": write_markdown,
-    ".warc": write_warc,
-    ".warc.gz": partial(write_warc, compress=True),
+    ".md": lambda path, pages, _db: write_markdown(path, pages),
+    ".warc": _as_warc,
+    ".warc.gz": partial(_as_warc, compress=True),
 }
 
 
-def write_pages(path: Path, pages: Iterable[JudgedPage]) -> int:
-    """Return how many were written."""
-    writer, counted = by_ending(path, _PAGE_WRITERS), Counted(pages)
-    with replacing(path) as unfinished:
-        writer(unfinished, counted)
+def write_pages(path: Path, db: Database, topic: str | None = None, include_irrelevant: bool = False) -> int:
+    """Best first. Return how many were written."""
+    writer, counted = by_ending(path, _PAGE_WRITERS), Counted(best_pages(db, topic, include_irrelevant))
+    with replacing(path, is_private(db), counted.is_empty) as unfinished:
+        writer(unfinished, counted, db)
     return counted.count

@@ -50,6 +50,11 @@ def timestamp(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
+def is_private(db: Database) -> bool:
+    """Whether what is made from the store may hold what only a site's members can see."""
+    return any(json.loads(row.definition).get("logins") for row in db.topics.all())
+
+
 def judged_pages(db: Database, topics: Sequence[str], keys: Sequence[int]) -> Iterator[JudgedPage]:
     for start in range(0, len(keys), BATCH):
         batch = keys[start : start + BATCH]

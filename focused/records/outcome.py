@@ -48,6 +48,7 @@ class Outcome:
     result: Result
     reason: str | None = None
     download: Download | None = None
+    as_sent: Download | None = None  # a redirect, or the response of which `download` is the rendering
     analysis: Analysis | None = None
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # by topic
     judged_by: dict[str, int] = field(default_factory=dict)  # the revision of the classifier behind each verdict

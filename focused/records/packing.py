@@ -13,12 +13,16 @@ _THREAD = threading.local()
 
 
 def pack(page: Page, download: Download) -> Packed:
-    return Packed(_compress(to_json(page)), _compress(download.body), body_digest(download))
+    return Packed(_compress(to_json(page)), pack_body(download.body), body_digest(download))
 
 
 def unpack_page(packed: bytes) -> Page:
     values = json.loads(zstandard.decompress(packed))
     return Page(**values | {"links": [Link(*link) for link in values["links"]]})
+
+
+def pack_body(body: bytes) -> bytes:
+    return _compress(body)
 
 
 def unpack_body(packed: bytes) -> bytes:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import func, select
+from sqlalchemy import func, select, true
 
 from focused.store.schema import pages, versions
 from focused.store.sql import Queries
@@ -25,9 +25,10 @@ class ChangeQueries(Queries):
     def last_sequence(self) -> int:
         return self.connection.scalar(select(func.max(versions.c.sequence))) or 0
 
-    def after(self, sequence: int, limit: int, since: float = 0) -> list[PageChange]:
+    def after(self, sequence: int, limit: int, since: float = 0, with_noindex: bool = True) -> list[PageChange]:
         """Oldest first."""
         query = _CHANGES.where(versions.c.sequence > sequence, versions.c.fetched_at >= since)
+        query = query.where(true() if with_noindex else ~pages.c.noindex)
         return [PageChange(*row) for row in self.connection.execute(query.order_by(versions.c.sequence).limit(limit))]
 
     def of_page(self, key: int) -> list[PageChange]:

@@ -26,6 +26,10 @@ class LinkQueries(Queries):
     def gone(self) -> list[int]:
         return list(self.connection.scalars(select(pages.c.key).where(pages.c.gone)))
 
+    def unlisted(self) -> list[int]:
+        """Pages that are gone, or ask not to be indexed."""
+        return list(self.connection.scalars(select(pages.c.key).where(pages.c.gone | pages.c.noindex)))
+
     def pages_linking_to(self, keys: Collection[int]) -> Iterator[int]:
         """The keys of pages, oldest first. It reads the whole link graph."""
         wanted = np.sort(np.fromiter(keys, np.int64))

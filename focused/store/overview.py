@@ -60,7 +60,7 @@ class OverviewQueries(Queries):
         """Newest first. `before` is a sequence number."""
         columns = (versions.c.sequence, versions.c.key, versions.c.change, versions.c.fetched_at)
         query = select(*columns, pages.c.url, pages.c.title).join_from(versions, pages, versions.c.key == pages.c.key)
-        query = query.where(true() if kind is None else versions.c.change == kind)
+        query = query.where(~pages.c.noindex, true() if kind is None else versions.c.change == kind)
         query = query.where(true() if before is None else versions.c.sequence < before)
         rows = self.connection.execute(query.order_by(versions.c.sequence.desc()).limit(limit))
         return [PageChange(*row) for row in rows]

@@ -163,6 +163,18 @@ features = Table(
     _required("terms", LargeBinary),
 )
 
+# The latest redirect of a request, or the response from which its page's latest version was rendered.
+responses = Table(
+    "responses",
+    metadata,
+    _key(),
+    _required("url", Text),
+    _required("fetched_at", Double),
+    _required("status", Integer),
+    _required("headers", Text),  # JSON
+    Column("body", LargeBinary),  # compressed
+)
+
 versions = Table(
     "versions",
     metadata,

@@ -10,7 +10,7 @@ from warcio import ArchiveIterator
 from focused.demo.server import Answer
 from focused.export.formats import write_rows
 from focused.export.pages import write_pages
-from focused.export.rows import best_pages, field_types
+from focused.export.rows import field_types
 from focused.records.errors import FocusedError
 from tests.harness import BIRDS, Offline, html
 
@@ -27,7 +27,7 @@ def export(store, tmp_path):
 
     def export(name):
         with store.read() as db:
-            assert write_pages(tmp_path / name, best_pages(db)) == 1
+            assert write_pages(tmp_path / name, db) == 1
         return tmp_path / name
 
     return export

@@ -27,7 +27,7 @@ def changes(
     start, last = _moment(since) if since else 0.0, 0
     with reading(store) as db:
         topics = db.topics.names(topic)
-        while batch := db.changes.after(last, 1000, start):
+        while batch := db.changes.after(last, 1000, start, with_noindex=False):
             last = batch[-1].sequence
             verdicts = [db.verdicts.get(name, {each.key for each in batch}) for name in topics]
             relevant = {key for of_topic in verdicts for key, verdict in of_topic.items() if verdict.relevant}

@@ -41,6 +41,7 @@ def deals(
     from focused.deals.rows import DEAL_FIELDS, deal_row
     from focused.deals.screen import DEFAULT_TOLERANCE
     from focused.export.formats import json_line, write_rows
+    from focused.export.rows import is_private
 
     if tolerance is not None and not 0.01 <= tolerance <= 10:
         raise FocusedError(f"--tolerance is a share from 0.01 to 10, such as 0.5, not {tolerance:g}")
@@ -48,10 +49,12 @@ def deals(
     search.apply([], now)  # a mistake is named before a large store is read
     with reading(store) as db:
         known = load_deals(db, now, topic, everything, tolerance or DEFAULT_TOLERANCE)
+        private = is_private(db)
     found = search.apply(known, now)
     shown = found[: limit or (None if output or as_json else _SHOWN)]
     if output:
-        print(f"Wrote {write_rows(output, map(deal_row, shown), DEAL_FIELDS):,} offers to {output}", file=sys.stderr)
+        count = write_rows(output, map(deal_row, shown), DEAL_FIELDS, private)
+        print(f"Wrote {count:,} offers to {output}", file=sys.stderr)
         return
     for row in map(deal_row, shown):
         print(json_line(row) if as_json else printable(_for_people(row)))

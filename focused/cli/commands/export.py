@@ -17,7 +17,7 @@ def export(
             "--output",
             "-o",
             metavar="FILE",
-            help="Its ending gives the format: .jsonl, .csv, .parquet, .md, .warc[.gz].",
+            help="Its ending gives the format: .jsonl, .csv, .parquet, .md, .warc[.gz]. - prints JSON lines.",
         ),
     ],
     store: StoreOption = None,
@@ -32,7 +32,7 @@ def export(
     from focused.export.formats import write_rows
     from focused.export.media import write_media
     from focused.export.pages import write_pages
-    from focused.export.rows import best_pages, item_fields, item_rows
+    from focused.export.rows import is_private, item_fields, item_rows
 
     if items and media:
         raise FocusedError("give --items or --media, not both")
@@ -42,7 +42,7 @@ def export(
         if media:
             count = write_media(output, db, topic, everything)
         elif items:
-            count = write_rows(output, item_rows(db), item_fields(db))
+            count = write_rows(output, item_rows(db), item_fields(db), is_private(db))
         else:
-            count = write_pages(output, best_pages(db, topic, everything))
+            count = write_pages(output, db, topic, everything)
     print(f"Wrote {count:,} {'files' if media else 'items' if items else 'pages'} to {output}", file=sys.stderr)

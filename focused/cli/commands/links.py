@@ -26,13 +26,15 @@ def links(
     """List the links on the stored pages, or only the dead ones."""
     from focused.export.formats import json_line, write_rows
     from focused.export.links import LINK_FIELDS, link_rows
+    from focused.export.rows import is_private
 
     with reading(store) as db:
         rows = link_rows(db, topic, broken)
         if broken:
             rows = iter(sorted(rows, key=itemgetter("url", "page")))
         if output:
-            print(f"Wrote {write_rows(output, rows, LINK_FIELDS):,} links to {output}", file=sys.stderr)
+            count = write_rows(output, rows, LINK_FIELDS, is_private(db))
+            print(f"Wrote {count:,} links to {output}", file=sys.stderr)
         elif as_json:
             sys.stdout.writelines(f"{json_line(row)}\n" for row in rows)
         else:

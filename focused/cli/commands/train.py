@@ -28,7 +28,9 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a page classifier to labelled pages. It shows its cross-validated precision and recall."""
-    from focused.export.formats import json_line, replacing
+    from focused.export.files import replacing
+    from focused.export.formats import json_line
+    from focused.export.rows import is_private
     from focused.topics import training
     from focused.topics.corpus import read_corpus
 
@@ -37,12 +39,13 @@ def train(
         raise FocusedError(f"the model would replace {output}, which it is trained on")
     with reading(store) if store else nullcontext() as db:
         corpus = read_corpus(sources, lambda url: _stored_page(db, url))
+        private = db is not None and is_private(db)
     left_out = f"{len(corpus.left_out):,} left out, such as: {corpus.left_out[0]}" if corpus.left_out else ""
     try:
         model, measures = training.train(corpus.pages, corpus.labels)
     except FocusedError as error:
         raise FocusedError(f"{error} ({left_out})" if left_out else str(error)) from None
-    with replacing(output) as partial:
+    with replacing(output, private) as partial:
         model.save(partial)
     if not as_json:
         print("  pages  precision  recall  class")

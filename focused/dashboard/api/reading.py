@@ -26,7 +26,6 @@ from focused.dashboard.api.shared import (
 from focused.dashboard.crawls import NotFound
 from focused.export.formats import WRITERS
 from focused.export.pages import write_pages
-from focused.export.rows import best_pages
 from focused.pages.readable import read
 from focused.records.errors import FocusedError
 from focused.records.outcome import Change
@@ -116,7 +115,7 @@ def get_page(crawl: OneCrawl, topic: OneTopic, page: str) -> PageDetail:
     """A page's text, history and path of discovery."""
     key = page_key(page)
     with crawl.store.read() as db:
-        if (stored := db.pages.get(key)) is None:
+        if (stored := db.pages.get(key)) is None or stored.noindex:
             raise NotFound("there is no such page")
         history, verdict = db.changes.of_page(key), db.verdicts.get(topic.name, [key]).get(key)
         explained = Explainer(db, topic.name).explain(stored.url)
@@ -164,7 +163,7 @@ def export_pages(
     folder = TemporaryDirectory()  # it also removes itself when an error drops it
     file = Path(folder.name, f"pages.{format}")
     with crawl.store.read() as db:
-        write_pages(file, best_pages(db, topic or None, everything))
+        write_pages(file, db, topic or None, everything)
     name, cleanup = f"{crawl.name}.{format}", BackgroundTask(folder.cleanup)
     return FileResponse(file, media_type="application/octet-stream", filename=name, background=cleanup)
 

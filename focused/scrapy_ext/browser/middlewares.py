@@ -59,6 +59,7 @@ class RenderMiddleware(SessionPart):
             return response
         with self.session.stopping_on_error():
             rendered = await self._get_renderer().render(fetch, request, response)
+            fetch.outcome.as_sent = download
             if isinstance(rendered, Response):
                 rendered.flags.append(RENDERED)
                 for name in _VALIDATORS:
