@@ -8,8 +8,8 @@ _FONTS = (
 )
 
 
-def pdf(*lines, link=None, info="", is_locked=False):
-    """One page. `link` lies over the first line, and `info` is the metadata, such as "/Title(Herons)"."""
+def pdf(*lines, link=None, info="", is_locked=False, copies=1):
+    """A page, `copies` times. `link` lies over its first line, and `info` is metadata, such as "/Title(Herons)"."""
     shown = [
         f"/Latin 10 Tf ({line}) Tj" if line.isascii() else f"/Han 10 Tf <{line.encode('utf-16-be').hex()}> Tj"
         for line in lines
@@ -18,7 +18,7 @@ def pdf(*lines, link=None, info="", is_locked=False):
     marked = f"/Annots[<</Subtype/Link/Rect[40 696 600 712]/A<</S/URI/URI({link})>>>>]" if link else ""
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
-        "<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        f"<</Type/Pages/Kids[{'3 0 R ' * copies}]/Count {copies}>>",
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<<{_FONTS}>>{marked}>>",
         f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
         f"<<{info}>>",

@@ -1,8 +1,10 @@
 """Gathers what `focused inspect` shows."""
 
+import sys
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from focused.cli.common import one_topic, reading
 from focused.crawl.definitions import analyser_for, stored_analyser, stored_topics
@@ -12,6 +14,7 @@ from focused.pages.files import read_page
 from focused.pages.forms import describe, find_forms
 from focused.pages.offers import find_offers
 from focused.pages.readable import read
+from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
 from focused.records.offer import OFFER_MARK
 from focused.records.page import Download, Page
@@ -23,6 +26,17 @@ from focused.topics.files import load_topic, read_examples
 from focused.topics.judge import Judge, lessons_from
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
+
+T = TypeVar("T")
+
+
+def _found(find: Callable[[Download], list[T]], download: Download) -> list[T]:
+    """The page's text is still worth showing when this part fails."""
+    try:
+        return bounded(find, download)
+    except Exception as error:
+        print(f"{find.__name__.replace('find_', 'The ')} of {download.url} were not read: {error}", file=sys.stderr)
+        return []
 
 
 class Inspector:
@@ -44,9 +58,9 @@ class Inspector:
         download, page = self._load(source)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
         row = {"url": page.url, "title": page.title} | asdict(read(page, download))
-        offers = [asdict(offer) for offer in find_offers(download)]
+        offers = [asdict(offer) for offer in _found(find_offers, download)]
         page = replace(page, marks=[OFFER_MARK]) if offers else page
-        forms = [describe(form) for form in find_forms(download)]
+        forms = [describe(form) for form in _found(find_forms, download)]
         return row | {"links": links, "offers": offers, "forms": forms, "verdict": self._verdict(page)}
 
     def _load(self, source: str) -> tuple[Download, Page]:

@@ -9,6 +9,8 @@ from urllib.parse import quote
 from focused.export.rows import JudgedPage
 from focused.language.display import printable
 from focused.pages.readable import main_content
+from focused.pages.workers import bounded
+from focused.records.page import Download
 
 _MARKUP = re.compile(r"[\\`*\[\]<|~$]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|^[#>+=-]")
 _DETAILS = ("author", "published", "language", "topics", "score", "keywords", "summary", "truncated")
@@ -20,17 +22,24 @@ def write_markdown(path: Path, pages: Iterable[JudgedPage]) -> None:
 
 
 def _document(page: JudgedPage) -> Iterator[str]:
-    row, content = page.row(), main_content(page.stored.download())
+    row = page.row()
     yield f"# {_escape(row['title'] or row['url'])}"
     values = {name: ", ".join(row[name]) if isinstance(row[name], list) else row[name] for name in _DETAILS}
     details = [f"- {name}: {_escape(str(value))}" for name, value in values.items() if value]
     address = quote(row["url"], safe="%/:?#[]@!$&'()*+,;=")
     yield "\n".join([f"- url: <{address}>", *details])
     yield "---"
-    if content and content.text == row["text"]:
-        yield from _blocks(content.body)
-    else:  # a thread, a document, or a page whose body was pruned
-        yield from map(_escape, row["text"].splitlines())
+    try:
+        blocks = bounded(_article, page.stored.download(), row["text"])
+    except Exception:  # as for its row: one page never stops an export
+        blocks = []
+    yield from blocks or map(_escape, row["text"].splitlines())
+
+
+def _article(download: Download | None, text: str) -> list[str]:
+    """Nothing for a thread, a document, or a page whose body was pruned."""
+    content = main_content(download)
+    return list(_blocks(content.body)) if content and content.text == text else []
 
 
 def _blocks(parent: Any) -> Iterator[str]:

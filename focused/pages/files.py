@@ -6,7 +6,8 @@ from pathlib import Path
 from w3lib.encoding import read_bom
 
 from focused.pages.limits import Unreadable
-from focused.pages.parse import parse
+from focused.pages.parse import needs_deadline, parse
+from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
 
@@ -43,6 +44,8 @@ def read_page(path: Path) -> tuple[Download, Page]:
     kind = "text/plain" if path.suffix.lower() in _TEXT_ENDINGS else mimetypes.guess_type(path)[0] or "text/html"
     download = Download(path.resolve().as_uri(), 200, {"content-type": kind}, read_bytes(path))
     try:
-        return download, parse(download)
+        return download, bounded(parse, download) if needs_deadline(download) else parse(download)
     except Unreadable as error:
         raise FocusedError(f"cannot read {path}: {error}") from error
+    except Exception as error:  # a library's fault on one page: the others are still read
+        raise FocusedError(f"cannot read {path}: {type(error).__name__}: {error}") from error

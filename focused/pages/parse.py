@@ -9,7 +9,7 @@ from focused.pages.forums.addresses import plain_links
 from focused.pages.forums.posts import read_posts
 from focused.pages.forums.signs import may_be_forum
 from focused.pages.forums.software import is_declared_article
-from focused.pages.limits import MAX_LINKS, Unreadable
+from focused.pages.limits import MAX_LINKS, Unreadable, is_light
 from focused.pages.links import find_links, with_unshown
 from focused.pages.markup import read_markup
 from focused.pages.redirects import onward
@@ -70,6 +70,11 @@ def parse(download: Download) -> Page:
         posts=len(posts),
         truncated=is_cut,
     )
+
+
+def needs_deadline(download: Download) -> bool:
+    kind = format_of(download)
+    return kind is Format.PDF or (kind is not Format.OTHER and not is_light(download))
 
 
 def base_url(tree: LexborHTMLParser, url: str, encoding: str) -> str:

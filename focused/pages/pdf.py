@@ -1,7 +1,6 @@
 """A PDF's text, links and metadata."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -13,6 +12,7 @@ from unicodedata import normalize
 
 from focused.language.folding import HAN
 from focused.pages.limits import Unreadable
+from focused.pages.workers import child_environment
 
 MAX_SECONDS = 10  # of CPU; on a busy machine, three times as long by the clock
 _TURNS = BoundedSemaphore(2)  # each process may take a core and 1 GiB
@@ -64,7 +64,7 @@ def _day(stamp: str) -> str | None:
 
 def _run(body: bytes) -> bytes:
     command = [sys.executable, "-P", "-m", "focused.pages.pdf_process", str(MAX_SECONDS)]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}  # Scrapyd runs us from an egg
+    environment = child_environment()
     try:
         # In a session of its own, or Ctrl-C would end it and the file would pass for damaged.
         done = subprocess.run(

@@ -1,4 +1,8 @@
-"""Analysing pages in other processes, once a crawl is busy enough to repay starting them."""
+"""Where pages are analysed, so that none holds up the others.
+
+A light page is analysed on the spot, or in a pool of processes once a crawl is busy enough to repay starting them.
+Any other page may take long, and goes to a worker with a deadline.
+"""
 
 import asyncio
 import gc
@@ -6,23 +10,35 @@ import multiprocessing
 import os
 import signal
 import time
-from concurrent.futures import ProcessPoolExecutor
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import replace
+from functools import lru_cache
 from threading import Thread
+from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from focused.pages.analyser import Analyser
 from focused.pages.batching import Batcher
-from focused.pages.formats import Format, format_of
-from focused.pages.parse import parse
+from focused.pages.parse import needs_deadline, parse
+from focused.pages.workers import Workers, end_process_after
 from focused.records.packing import pack
 from focused.records.page import Analysis, Download
+from focused.records.urls import host_of
+
+T = TypeVar("T")
 
 _MOST_PROCESSES = 4  # beyond this, the one process that writes the store is the limit
 # Starting one costs half a second. A polite crawl of a few hosts never needs it.
 _SECONDS_BEFORE_STARTING, _BUSY_SHARE = 0.5, 0.1
 # Small batches, with the next one waiting: in one lump, the pages would be analysed and written by turns.
 _BATCHES_A_PROCESS, _PAGES_A_BATCH = 3, 4
+# A page that takes longer than this gives up its turn, and the next one gets a spare worker.
+_PATIENCE, _SPARE_WORKERS = 1.0, 3
+_LONGEST_LINE = 2  # of one host's pages
+_SECONDS_FOR_WORDS = 120  # their cost is only in proportion to the text
 
 _analyser = Analyser()
 
@@ -41,11 +57,32 @@ class AnalyserPool:
         self._spent, self._since = 0.0, time.monotonic()
         hands = max(_BATCHES_A_PROCESS * self._processes, 1)
         self._batcher: Batcher[Download, Analysis] = Batcher(self._analyse_all, hands, _PAGES_A_BATCH)
+        turns = max(self._processes, 1)
+        self._workers, self._turns = Workers(), asyncio.Semaphore(turns)
+        self._threads = ThreadPoolExecutor(turns + _SPARE_WORKERS, "focused-reading")
+        self._hosts: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._waiting = Counter[str]()
 
     async def analyse(self, download: Download) -> Analysis:
-        if format_of(download) is Format.PDF:  # it gets a process of its own, for which the crawl must not wait
-            return self._analyser.analyse_page(await asyncio.to_thread(parse, download))
-        return await self._batcher.ask(download)
+        if not needs_deadline(download):
+            return await self._batcher.ask(download)
+        return await self.with_deadline(_analyse_apart, download, replace(self._analyser))
+
+    async def with_deadline(self, function: Callable[..., T], download: Download, *arguments: Any) -> T:
+        """As Workers.call. A host has one worker at a time, so that it cannot take them all."""
+        self._waiting[host := host_of(download.url)] += 1
+        try:
+            async with self._hosts.setdefault(host, asyncio.Lock()):
+                async with self._turns:
+                    call = self._threads.submit(self._workers.call, function, download, *arguments)
+                    await asyncio.wait([found := asyncio.wrap_future(call)], timeout=_PATIENCE)
+                return await found
+        finally:
+            self._waiting -= Counter([host])
+
+    def is_behind(self, host: str) -> bool:
+        """Whether the host's pages come faster than they are read."""
+        return self._waiting[host] >= _LONGEST_LINE
 
     async def _analyse_all(self, downloads: list[Download]) -> list[Analysis | Exception]:
         if self._pool and self._is_ready:
@@ -59,6 +96,8 @@ class AnalyserPool:
         return found
 
     def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        self._workers.close()
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
@@ -87,6 +126,20 @@ def _end_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(0)
+
+
+def _analyse_apart(download: Download, analyser: Analyser) -> Analysis:
+    page = parse(download)
+    end_process_after(_SECONDS_FOR_WORDS)
+    analysis = _warmed(analyser).analyse_page(page)
+    analysis.packed = pack(page, download)
+    return analysis
+
+
+@lru_cache(maxsize=1)
+def _warmed(analyser: Analyser) -> Analyser:
+    """The equal one that has its dictionary loaded."""
+    return analyser
 
 
 def _analyse_here(downloads: list[Download]) -> list[Analysis | Exception]:

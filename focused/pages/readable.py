@@ -1,7 +1,8 @@
 """A page as a person reads it. Too slow for the crawl itself: it runs when pages are exported or inspected."""
 
+import re
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
@@ -10,12 +11,18 @@ from focused.language.gist import keywords, language, summary
 from focused.pages.bylines import chinese_author, dateline, visible_text
 from focused.pages.formats import decode, is_html
 from focused.pages.forums.posts import posts_around
+from focused.pages.markup import read_markup
+from focused.pages.workers import bounded
+from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
 
 if TYPE_CHECKING:
     from trafilatura.settings import Document
 
 _SHORT_TEXT, _FIRST_PAGE = 500, 2000  # characters
+# The extractor makes an empty cell for each place that a cell spans. Past this sum, every cell takes one place.
+_MOST_SPANNED = 2000
+_SPAN = re.compile(r"""(?<=\s)(?:col|row)span\s*=\s*(?:["']\s*)?\+?(\d{1,9})\d*["']?""", re.IGNORECASE)
 # A wider search takes any year in the page, such as the footer's, for its date.
 _DATE_SEARCH = {"original_date": True, "extensive_search": False}
 
@@ -32,9 +39,19 @@ class Readable:
 
 
 def read(page: Page, download: Download | None) -> Readable:
-    """Without the raw response, the text is the one that was scored."""
-    html = _html(download)
-    found, tree = _extract(html, page.url, page.is_forum), LexborHTMLParser(html)
+    """Without the raw response, or if that cannot be read within the limits, the text is the one that was scored."""
+    page = replace(page, links=[])
+    try:
+        return bounded(_read, page, download if download and is_html(download) else None)
+    except FocusedError:
+        raise
+    except Exception:  # whatever one page does to a library, the export goes on
+        return _read(page, None)
+
+
+def _read(page: Page, download: Download | None) -> Readable:
+    html, tree = _markup(download)
+    found = _extract(html, page.url, page.is_forum)
     text = _thread(page, tree, found) or (found and found.text) or page.text
     description, author, published = (found.description, found.author, found.date) if found else (None, None, None)
     code = language(f"{page.title}\n{text}", tree.root.attrs.get("lang") if tree.root else None)
@@ -48,8 +65,8 @@ def read(page: Page, download: Download | None) -> Readable:
 
 
 def main_content(download: Download | None) -> "Document | None":
-    """The article with its structure."""
-    return _extract(_html(download), download.url) if download else None
+    """The article with its structure. Call it with a deadline."""
+    return _extract(_markup(download)[0], download.url) if download else None
 
 
 def _thread(page: Page, tree: LexborHTMLParser, found: "Document | None") -> str:
@@ -61,8 +78,11 @@ def _thread(page: Page, tree: LexborHTMLParser, found: "Document | None") -> str
     return "\n\n".join(posts_around(tree, (found and found.text) or page.text))
 
 
-def _html(download: Download | None) -> str:
-    return decode(download)[1] if download and is_html(download) else ""
+def _markup(download: Download | None) -> tuple[str, LexborHTMLParser]:
+    html, tree, _ = read_markup(decode(download)[1] if download and is_html(download) else "")
+    if sum(map(int, _SPAN.findall(html))) > _MOST_SPANNED:
+        html = _SPAN.sub("", html)
+    return html, tree
 
 
 def _extract(html: str, url: str, with_comments: bool = False) -> "Document | None":

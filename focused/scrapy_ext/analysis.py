@@ -9,11 +9,11 @@ from scrapy.http import Response
 
 from focused import settings as defaults
 from focused.pages.formats import is_html
-from focused.pages.limits import Unreadable
+from focused.pages.limits import Unreadable, is_light
 from focused.pages.parse import Redirect
 from focused.records.entry import LISTINGS, MEDIA, Entry, Kind
 from focused.records.outcome import Result
-from focused.records.page import Download
+from focused.records.page import Download, Listing
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import SessionPart
 from focused.sources.listings import MAX_BYTES, may_be_listing, read_listing
@@ -21,6 +21,7 @@ from focused.sources.listings import MAX_BYTES, may_be_listing, read_listing
 # A seed, or the target of a redirect, is known for a sitemap only once it is here.
 _LIKE_A_SITEMAP = re.compile(r"sitemap|\.xml(?:\.gz)?(?:\?|$)", re.IGNORECASE)
 _TIMEOUTS_A_SITEMAP = 4
+_GZIP = b"\x1f\x8b"
 
 
 class AnalysisMiddleware(SessionPart):
@@ -38,7 +39,8 @@ class AnalysisMiddleware(SessionPart):
     async def process_response(self, request: Request, response: Response) -> Response:
         if (fetch := Fetch.of(request)) is None:
             return response
-        fetch.release()
+        if not self.session.analysers.is_behind(fetch.entry.host):  # else its pages would crowd out the other hosts'
+            fetch.release()
         outcome = fetch.outcome
         if fetch.entry.kind == Kind.QUERY:
             from focused.scrapy_ext.queries import read_answer
@@ -67,7 +69,7 @@ class AnalysisMiddleware(SessionPart):
         is_expected = entry.kind in LISTINGS or not entry.depth or "sitemap" in entry.url.lower()
         try:
             if is_plain and may_be_listing(download, is_expected):
-                outcome.listing = await asyncio.to_thread(read_listing, download, is_expected)
+                outcome.listing = await self._listing(download, is_expected)
             if outcome.listing:
                 raise IgnoreRequest("a listing is for the frontier")
             if entry.kind in LISTINGS:
@@ -78,11 +80,16 @@ class AnalysisMiddleware(SessionPart):
         except Redirect as redirect:
             outcome.result = Result.REDIRECTED
             outcome.redirect = Entry.of(redirect.url, spider=entry.spider, request=entry.request)
-            raise IgnoreRequest("a meta refresh") from None
+            raise IgnoreRequest("it only sends its reader on") from None
         except Unreadable as error:
             if is_plain or entry.kind in LISTINGS or is_html(download):
                 outcome.result, outcome.reason = Result.SKIPPED, str(error)
                 raise IgnoreRequest(outcome.reason) from None
+
+    async def _listing(self, download: Download, is_expected: bool) -> Listing | None:
+        if is_light(download) and not download.body.startswith(_GZIP):
+            return await asyncio.to_thread(read_listing, download, is_expected)
+        return await self.session.analysers.with_deadline(read_listing, download, is_expected)
 
 
 def download_of(fetch: Fetch, response: Response) -> Download:
