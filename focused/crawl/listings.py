@@ -12,18 +12,19 @@ from focused.records.outcome import Outcome, OwnRequest, Result
 from focused.records.page import Link, Listing, Page, Verdict
 from focused.records.urls import fingerprint, host_of, origin_of, resolve
 
-_INDEX_LEVELS = 2
+_INDEX_LEVELS, _FEEDS_A_SEED = 2, 50
+FAR_SITEMAP = "a sitemap on another host, or nested too deep"
 _RETRIES_OF_A_GUESS = 1  # some servers answer 500 for whatever they lack, and a crawl must not wait for those
 _SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
 
 
 def listings_to_read(step: Step, source: Source) -> list[OwnRequest]:
-    """Only where the user began or the topic was found. A page's later feeds are for its comments."""
+    """Only where the user began or the topic was found. An article's later feeds are for its comments."""
     if not source.follow_links or (source.entry.depth and not any(each.relevant for each in source.verdicts.values())):
         return []
     rules = step.robots.get(origin_of(source.entry.url))
     urls = [resolve(url, source.entry.url) for url in rules.sitemaps()] if rules else []
-    urls += source.analysis.page.feeds[:1]
+    urls += source.analysis.page.feeds[: 1 if source.entry.depth else _FEEDS_A_SEED]
     named = [Entry.of(url, kind=Kind.SITEMAP) for url in urls if url]
     return [OwnRequest(entry, _SOON) for entry in (*named, *_guess(step, source, named))]
 
@@ -65,13 +66,15 @@ def take_listing(step: Step, outcome: Outcome, listing: Listing) -> Source:
     """Its URLs are links from a page of unknown worth, with a feed's titles as their anchors."""
     links = {(key := fingerprint(each.url)): Link(each.url, key, each.title) for each in listing.urls}
     more = [OwnRequest(Entry.of(each.url, kind=Kind.SITEMAP)) for each in listing.urls if each.is_listing]
-    # Listings cost no budget, so an index may name only its own host's, and no deeper than real sites nest them.
-    refused = {own.entry.key for own in more if own.entry.host != outcome.entry.host}
+    # Listings cost no budget, so an index may name only its own site's, and no deeper than real sites nest them.
+    parent = step.db.queue.entry(outcome.entry.parent) if more and outcome.entry.parent is not None else None
+    hosts = {outcome.entry.host, (parent or outcome.entry).host}  # a site may keep its index on a CDN
+    refused = {own.entry.key for own in more if own.entry.host not in hosts}
     if more and _levels_above(step, outcome.entry) >= _INDEX_LEVELS:
         refused = {own.entry.key for own in more}
     more = [own for own in more if own.entry.key not in refused]
     _bring_forward(step, listing)
-    step.db.queue.count_passed_links(listing.left_out)
+    step.db.queue.count_passed_links(listing.left_out | ({FAR_SITEMAP: len(refused)} if refused else {}))
     source = pageless_source(step, outcome.entry, [link for link in links.values() if link.key not in refused], more)
     # What is new in a listing that was read before is news, and a refresh fetches it.
     source.bias = REVISIT_SCORE if outcome.entry.due_at is not None and step.is_refresh else 0.0

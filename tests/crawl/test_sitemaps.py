@@ -3,6 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from focused.crawl.listings import FAR_SITEMAP
 from focused.demo.server import Answer
 from tests.harness import BIRDS, Offline, html
 
@@ -84,3 +85,17 @@ def test_a_bare_date_stands_for_the_whole_day(store, day, is_due):
     pages = {"http://a.test/": page("home", "/map"), "http://a.test/map": sitemap}
     Offline(pages, store, noon, keywords="bird", seeds="http://a.test/").run()
     assert Offline(pages, store, noon + 60, refresh="due").run() == ["http://a.test/"] * is_due
+
+
+def test_an_index_on_a_cdn_and_every_feed_of_a_seed(serve, crawl, status):
+    feeds = "".join(f'<link rel="alternate" type="application/rss+xml" href="/feed{n}">' for n in range(2))
+    web = serve({"/": page("home").replace("</head>", f"{feeds}</head>"), "/map": urlset("/p2")})
+    web.pages |= {f"/feed{n}": f"<rss><item><link>/p{n}</link></item></rss>" for n in range(2)}
+    web.pages |= {f"/p{n}": page(f"kind{n}") for n in range(3)}
+    other = serve()
+    maps = "".join(f"<sitemap><loc>{each.url('/map')}</loc></sitemap>" for each in (web, other))
+    cdn = serve({"/index": f"<sitemapindex>{maps}</sitemapindex>"})
+    web.pages["/robots.txt"] = f"Sitemap: {cdn.url('/index')}"
+    crawl(web.url()).ok()
+    found = status()
+    assert (found["fetched"], found["links_not_queued"], other.log) == (4, {FAR_SITEMAP: 1}, [])
