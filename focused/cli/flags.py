@@ -10,6 +10,7 @@ from typer import Option
 from focused.crawl.options import Options
 from focused.crawl.plan import Arguments
 from focused.topics.fields import Places, validate
+from focused.topics.lists import with_seed_lists
 from focused.topics.topic import Topic
 
 F = TypeVar("F", bound=Callable[..., None])
@@ -52,7 +53,7 @@ def _flag(name: str) -> Any:
     if field.annotation is bool:
         flag += f"/--no-{flag[2:]}" if name in Topic.model_fields else ""  # the store remembers a topic's
         return Annotated[bool | None, Option(flag, help=field.description)]
-    if get_origin(field.annotation) is list:
+    if get_origin(field.annotation) in (list, dict):
         return Annotated[list[str] | None, Option(flag, metavar=_METAVARS.get(name, "LIST"), help=field.description)]
     default = f" [default: {field.default}]" if field.default not in (None, "", {}) else ""
     metavar = _METAVARS.get(name, "N")
@@ -60,11 +61,17 @@ def _flag(name: str) -> Any:
 
 
 def as_arguments(flags: dict[str, Any]) -> dict[str, Any]:
-    """A list's flag may be repeated, and each may hold what a spider argument would."""
+    """The flag of a list or a table may be repeated, and each may hold what a spider argument would."""
     given = {name: value for name, value in flags.items() if value not in (None, [])}
     for name, value in given.items():
         if name == "seeds":  # some may be files, which the plan reads
             given[name] = [each for part in value for each in validate(_Places, {name: part}).seeds]
         elif isinstance(value, list):
-            given[name] = [each for part in value for each in getattr(validate(Arguments, {name: part}), name)]
+            parts = [
+                getattr(validate(Arguments, with_seed_lists({name: each})), name) for each in value if each.strip()
+            ]
+            if get_origin(FIELDS[name].annotation) is dict:
+                given[name] = {key: each for part in parts for key, each in part.items()}
+            else:
+                given[name] = [each for part in parts for each in part]
     return given

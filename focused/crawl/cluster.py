@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import ceil, inf
 
+from focused.crawl.blocks import apply_blocks
 from focused.crawl.dispatch import Dispatch
-from focused.crawl.steering import apply_blocks
 from focused.crawl.step import Step
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome

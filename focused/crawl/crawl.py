@@ -61,6 +61,7 @@ class Crawl:
             self._dispatch = Dispatch(self.options, clock)
             self.frontier, self.budget = self._dispatch.frontier, self._dispatch.budget
             self.frontier.lanes = {name: Lane() for name in self.names}
+            self.frontier.is_barred = self.block_reason
             self.guard = AddressGuard(self.options.allowed_networks)
             self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)

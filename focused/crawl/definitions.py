@@ -1,25 +1,24 @@
-"""Keeping topics in a store, so that it needs none of the files that they came from."""
+"""The topics of a store, which needs none of the files that they came from, and the checks of a new one."""
 
 import json
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Sequence
 
-import numpy as np
-
-from focused.crawl.plan import Plan
 from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.store import Database
-from focused.store.topics import LearnedState
 from focused.strategies.registry import make_strategy
-from focused.topics.classifier import classifier_class
+from focused.topics.classifier import CLASSIFIERS, classifier_class
 from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import validate
-from focused.topics.files import read_examples
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 from focused.topics.trained import read_model
+
+# A flag, and the field that must be on for it to matter.
+_NEEDS = {"model_classes": "model", "max_media_size": "media"} | dict.fromkeys(
+    ("form_values", "max_queries_per_form", "max_pages_per_query"), "fill_forms"
+)
 
 
 def stored_topics(db: Database) -> list[Topic]:
@@ -48,16 +47,17 @@ def _embedding_model(topics: Sequence[Topic]) -> str | None:
     return ENGLISH_MODEL if is_english else MULTILINGUAL_MODEL
 
 
-def check_topic(topic: Topic) -> None:
-    """Raise what would otherwise come up after a store was made."""
+def check_topic(topic: Topic, fields: Collection[str] = Topic.model_fields.keys()) -> None:
+    """Raise what would otherwise come up in the crawl. Only the files that `fields` name need to be there."""
     make_strategy(topic)
     classifier_class(topic)
-    read_dictionary(topic)
-    read_examples(topic)
-    with_concepts(topic)
+    if "dictionary" in fields:
+        read_dictionary(topic)
+    if "ontology" in fields or "concepts" in fields:
+        with_concepts(topic)
     if topic.semantic_model and topic.is_semantic:
         load_encoder(topic.semantic_model)
-    if topic.model:
+    if topic.model and "model" in fields:
         read_model(topic)
     if topic.logins:
         from focused.crawl.logins import check_logins
@@ -69,44 +69,11 @@ def check_topic(topic: Topic) -> None:
         make_engine(engine)
 
 
-def save_plan(db: Database, plan: Plan) -> list[str]:
-    """Add or update the plan's topics, and return their names."""
-    if plan.topics:
-        for topic in plan.topics:
-            _save(db, with_concepts(topic), read_dictionary(topic), with_examples=True)
-            _save_model(db, topic)
-        return [topic.name for topic in plan.topics]
-    names = db.topics.names(plan.changes.get("name"))
-    if not names:
-        raise FocusedError("the store has no topic to continue: give a topic file, keywords or examples")
-    for row in db.topics.all():
-        if row.name in names and plan.changes:
-            topic = validate(Topic, json.loads(row.definition) | plan.changes)
-            make_strategy(topic)
-            topic = with_concepts(topic) if "ontology" in plan.changes else topic
-            _save(db, topic, read_dictionary(topic) if "dictionary" in plan.changes else row.dictionary.splitlines())
-    return names
-
-
-def _save_model(db: Database, topic: Topic) -> None:
-    """Its revision rises only when the file has changed, and the stored pages are then judged again."""
-    if topic.model:
-        arrays, old = read_model(topic).arrays(), db.topics.state(topic.name, "model")
-        if old is None or not all(np.array_equal(value, old.arrays[name]) for name, value in arrays.items()):
-            db.topics.save_state(topic.name, "model", LearnedState(old.revision + 1 if old else 1, 0, arrays))
-
-
-def _save(db: Database, topic: Topic, dictionary: list[str], with_examples: bool = False) -> None:
-    db.topics.save(topic.name, topic.model_dump_json(exclude_unset=True), "\n".join(dictionary))
-    if not with_examples:
-        return
-    stored = {example.source: example for example in db.topics.examples(topic.name)}
-    examples = {example.source: example for example in read_examples(topic)}
-    db.topics.drop_examples(topic.name, [s for s, old in stored.items() if s not in examples and not old.is_label])
-    for source, example in examples.items():
-        if old := stored.get(source):
-            if old.is_label:
-                continue
-            if example.text is None:  # a URL is fetched once
-                example = replace(old, relevant=example.relevant)
-        db.topics.save_examples(topic.name, [example])
+def check_flags(topic: Topic, flags: Collection[str]) -> None:
+    """A flag is used or refused."""
+    for flag, needed in _NEEDS.items():
+        if flag in flags and getattr(topic, flag) and not getattr(topic, needed) and needed not in flags:
+            raise FocusedError(f"--{flag} does nothing without --{needed}".replace("_", "-"))
+    is_built_in = "classifier" in topic.model_fields_set and topic.classifier in CLASSIFIERS.keys() - {"trained"}
+    if topic.model and is_built_in and "model" in flags:
+        raise FocusedError(f"the classifier {topic.classifier} uses no model: give --classifier trained")

@@ -5,9 +5,9 @@ from math import isfinite
 
 import numpy as np
 
+from focused.crawl.blocks import apply_blocks
 from focused.crawl.definitions import stored_analyser, stored_topics
 from focused.crawl.pursuit import Pursuit, View
-from focused.crawl.steering import apply_blocks
 from focused.records.entry import EXAMPLE_SCORE, PINNED, SEED_SCORE, Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Verdict

@@ -6,7 +6,9 @@ from enum import StrEnum
 
 import numpy as np
 
+from focused.crawl.blocks import apply_blocks, list_blocks, review_scope
 from focused.crawl.definitions import stored_analyser, stored_topics
+from focused.crawl.editing import drop_block
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, refit, rescore, review
 from focused.crawl.step import Step
@@ -14,21 +16,42 @@ from focused.records.entry import Entry, Kind
 from focused.records.errors import FocusedError
 from focused.records.page import Example
 from focused.records.urls import fingerprint
-from focused.store import Database, Store
+from focused.store import Database, Store, blocks
 from focused.store.topics import Command
-from focused.topics.scope import Scope
+from focused.topics.fields import validate
+from focused.topics.lists import as_typed
+from focused.topics.topic import Topic
 
 # Deriving every link's evidence again takes milliseconds a page. In a larger store, the old evidence is scored again.
 _MOST_PAGES_REVIEWED = 1000
 
 
 class Verb(StrEnum):
-    """The value of a command is a resolved URL, or for BLOCK a domain."""
+    """The value of a command is a resolved URL, or for a block a domain. Blocks hold for every topic."""
 
     YES = "yes"
     NO = "no"
     SEED = "seed"
-    BLOCK = "block"
+    BLOCK = blocks.BLOCK
+    LIFT = blocks.LIFT
+
+
+def block_commands(typed: Iterable[str]) -> list[Command]:
+    return [Command(None, Verb.BLOCK, each) for each in _domains(typed)]
+
+
+def lift_commands(db: Database, typed: Iterable[str]) -> list[Command]:
+    """A block is lifted as it was made: by its domain, or by its pattern."""
+    known = dict(list_blocks(db))
+    values = [value for each in typed for value in ([each] if each in known else _domains([each]))]
+    for value in values:
+        if value not in known:
+            raise FocusedError(f"{value} is not a block of this store; it has {', '.join(list(known)[:20]) or 'none'}")
+    return [Command(None, Verb.LIFT, value) for value in values]
+
+
+def _domains(typed: Iterable[str]) -> list[str]:
+    return validate(Topic, as_typed({"blocked_domains": list(typed)})).blocked_domains
 
 
 def steer(address: str, commands: Iterable[Command]) -> bool:
@@ -57,16 +80,22 @@ def _resume(db: Database) -> Step:
         if pursuit.digest(db) == reviewed[pursuit.name]:
             pursuit.restore(db)
         else:
-            review(step, pursuit)
+            review_scope(step, pursuit)
     return step
 
 
 def apply_commands(step: Step) -> None:
     commands = step.db.topics.take_commands()
+    lifted = [command.value for command in commands if command.verb == Verb.LIFT]
+    for value in lifted:
+        drop_block(step.db, value)
     for pursuit in step.pursuits:
+        apply_blocks(step.db, pursuit)
+        if lifted:
+            step.db.media.forget_other_scans(pursuit.name, "")
+            review_scope(step, pursuit)
         own = [command for command in commands if command.topic in (None, pursuit.name)]
         step.start_from(pursuit, [Entry.of(command.value) for command in own if command.verb == Verb.SEED])
-        apply_blocks(step.db, pursuit)
         labels = {
             step.db.queue.destination(fingerprint(command.value)): command
             for command in own
@@ -97,7 +126,3 @@ def learn_labels(step: Step, pursuit: Pursuit) -> None:
     else:
         refit(step, pursuit)
         rescore(step, pursuit)
-
-
-def apply_blocks(db: Database, pursuit: Pursuit) -> None:
-    pursuit.scope = Scope(pursuit.topic, db.topics.applied_values(pursuit.name, Verb.BLOCK))

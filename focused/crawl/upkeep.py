@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
+from focused.crawl.blocks import apply_blocks, review_scope
 from focused.crawl.options import Options
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, review
 from focused.crawl.sources import RequestSource
-from focused.crawl.steering import apply_blocks, apply_commands, learn_labels
+from focused.crawl.steering import apply_commands, learn_labels
 from focused.crawl.step import Step
 from focused.records.entry import EMPTY_SHELL, LISTINGS, REVISIT_SCORE, Entry, Kind, State
 from focused.records.outcome import Outcome
@@ -44,9 +45,7 @@ class Upkeep:
             if pursuit.digest(step.db) == reviewed[pursuit.name]:
                 pursuit.restore(step.db)
             else:
-                review(step, pursuit)
-                if pursuit in self.active:
-                    self._read_listings_again(step, pursuit)
+                review_scope(step, pursuit, with_listings=pursuit in self.active)
             step.rescored.add(pursuit.name)
         apply_commands(step)
         self.release_what_is_due(step, is_watching=False)
@@ -104,16 +103,6 @@ class Upkeep:
         step.db.queue.save(entries)
         replace(step, offers=[]).pin(self.active[0], entries, REVISIT_SCORE)
         step.rescored.add(self.active[0].name)
-
-    def _read_listings_again(self, step: Step, pursuit: Pursuit) -> None:
-        """Sitemaps and feeds are not kept, so a review cannot recover their links."""
-        for done in self._batches(step, State.DONE, None):
-            listings = [entry for entry in done if entry.kind in LISTINGS and entry.due_at is not None]
-            fresh = [
-                replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in listings
-            ]
-            step.db.queue.save(fresh)
-            step.pin(pursuit, fresh, REVISIT_SCORE)
 
     def _batches(self, step: Step, state: State, due_by: float | None) -> Iterator[list[Entry]]:
         after = None

@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock, RLock
 from typing import Any
 
-from focused.crawl.definitions import save_plan
+from focused.crawl.editing import save_plan
 from focused.crawl.options import Options
 from focused.crawl.plan import Plan
 from focused.crawl.steering import steer
@@ -73,7 +73,8 @@ class OpenCrawl:
                 if topic and topic.name in names:
                     raise Conflict("there is a crawl of this name already: resume it, or choose another name")
                 if topic:
-                    save_plan(db, Plan(Options.model_validate({}), [topic], {}, self._address))
+                    fields = topic.model_dump(mode="json", exclude_unset=True)
+                    save_plan(db, Plan(Options.model_validate({}), [topic], fields, self._address))
             kept = json.loads(run.options) if run else {}
             arguments = {name: value for name, value in kept.items() if name in _KEPT} | dict(limits)
             arguments |= {"store": self._address} | ({"name": topic.name} if topic else {})

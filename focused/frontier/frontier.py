@@ -7,7 +7,7 @@ Invariants:
 - Within a topic, no host that is ready has a better entry than the one given out.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import inf
 
@@ -26,6 +26,7 @@ class Frontier:
         self.hosts = hosts
         self.focus = focus
         self.robots = Robots()
+        self.is_barred: Callable[[Entry], object] = lambda _: False  # it will be skipped, so its host is not asked
         self.lanes: dict[str, Lane] = {}
         self.out: dict[int, Entry] = {}
         self.wanted: set[tuple[str, str]] = set()  # (topic, host) to refill from the store
@@ -67,7 +68,7 @@ class Frontier:
         for topic, lane in sorted(self.lanes.items(), key=lambda item: item[1].served):
             if chosen := self._choose(topic, lane, now):
                 origin = origin_of(chosen.url)
-                if not self.robots.are_fresh(origin, now):
+                if not self.robots.are_fresh(origin, now) and not self.is_barred(chosen):
                     return self._give_out(self.robots.request(origin), now)
                 lane.served += 1
                 self.withdraw(chosen)

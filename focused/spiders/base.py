@@ -12,7 +12,7 @@ from scrapy.settings import BaseSettings
 
 from focused import settings as defaults
 from focused.crawl.crawl import Crawl
-from focused.crawl.definitions import check_topic
+from focused.crawl.definitions import check_flags, check_topic
 from focused.crawl.plan import Arguments, Plan, make_plan
 from focused.frontier.robots import product_token
 from focused.items import PageItem
@@ -21,7 +21,9 @@ from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import Session
 from focused.scrapy_ext.tls import tls_context
 from focused.store import Store
-from focused.topics.fields import field_name
+from focused.topics.fields import field_name, validate
+from focused.topics.files import read_examples
+from focused.topics.topic import Topic
 
 
 class FocusedSpider(Spider):
@@ -49,7 +51,7 @@ class FocusedSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         plan = make_plan(ours, spider.default_arguments())
         spider.check_plan(plan)
-        if any(topic.needs_browser for topic in plan.topics):
+        if any(topic.needs_browser for topic in plan.topics or [validate(Topic, plan.changes)]):
             find_browser(crawler.settings)
         if crawler.settings["FOCUSED_CERTIFICATES"]:
             tls_context(crawler.settings)
@@ -75,8 +77,11 @@ class FocusedSpider(Spider):
 
     def check_plan(self, plan: Plan) -> None:
         """Raise FocusedError for a crawl that cannot work, before a store is made for it."""
-        for topic in plan.topics:
+        # In a store that exists, a topic is whole only with what is stored of it, and is checked then.
+        for topic in plan.topics if plan.topics and not Store.exists(plan.store) else ():
             check_topic(topic)
+            check_flags(topic, plan.changes)
+            read_examples(topic)
 
     def parse(self, response: Response, **kwargs: Any) -> Any:
         return self.follow_page(response)

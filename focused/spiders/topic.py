@@ -21,7 +21,7 @@ class TopicSpider(FocusedSpider):
 
     def check_plan(self, plan: Plan) -> None:
         for topic in plan.topics:
-            if not topic.has_subject:
+            if not topic.has_subject and (plan.files or not Store.exists(plan.store)):
                 raise FocusedError(f"the topic {topic.name} needs keywords or examples")
         super().check_plan(plan)
         can_start = any(topic.seeds or topic.engines or any(map(is_url, topic.examples)) for topic in plan.topics)

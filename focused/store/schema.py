@@ -55,6 +55,9 @@ topics = Table(
     Column("reviewed", Text),  # a digest of everything that the stored verdicts and evidence were derived from
 )
 
+# What the spider, the topic file and flags each said of a topic: topics.layers.Layers, as JSON.
+topic_layers = Table("topic_layers", metadata, _name("topic"), _required("layers", Text))
+
 examples = Table(
     "examples",
     metadata,

@@ -12,7 +12,7 @@ from sqlalchemy import delete, insert, select, update
 from focused.records.errors import FocusedError
 from focused.records.page import Example
 from focused.records.terms import Arrays
-from focused.store.schema import commands, examples, states, topics
+from focused.store.schema import commands, examples, states, topic_layers, topics
 from focused.store.sql import Queries, upsert
 
 _REVISIONS = select(states.c.topic, states.c.part, states.c.revision)
@@ -52,6 +52,17 @@ class TopicQueries(Queries):
     def save(self, name: str, definition: str, dictionary: str) -> None:
         changes = "definition = excluded.definition, dictionary = excluded.dictionary"
         upsert(self.connection, topics, [(name, definition, dictionary, None)], changes)
+
+    def layers(self, name: str) -> str | None:
+        """None for a topic that has not been edited since format 1."""
+        layers: str | None = self.connection.scalar(select(topic_layers.c.layers).where(topic_layers.c.topic == name))
+        return layers
+
+    def save_layers(self, name: str, layers: str) -> None:
+        upsert(self.connection, topic_layers, [(name, layers)])
+
+    def forget_reviews(self) -> None:
+        self.connection.execute(update(topics).values(reviewed=None))
 
     def mark_reviewed(self, name: str, digest: str) -> None:
         self.connection.execute(update(topics).where(topics.c.name == name).values(reviewed=digest))
@@ -103,8 +114,3 @@ class TopicQueries(Queries):
     def take_commands(self) -> list[Command]:
         taken = update(commands).where(~commands.c.applied).values(applied=True).returning(commands)
         return [Command(row.topic, row.verb, row.value) for row in sorted(self.connection.execute(taken), key=tuple)]
-
-    def applied_values(self, topic: str, verb: str) -> list[str]:
-        of_topic = commands.c.topic.is_(None) | (commands.c.topic == topic)
-        query = select(commands.c.value).where(commands.c.applied, commands.c.verb == verb, of_topic)
-        return list(self.connection.scalars(query.order_by(commands.c.id)))

@@ -56,10 +56,10 @@ def _relative_to(folder: Path, value: Any) -> Any:
 def read_examples(topic: Topic) -> list[Example]:
     """Files are read now. URLs wait for the crawl."""
     sources = dict.fromkeys(topic.examples, True) | dict.fromkeys(topic.negative_examples, False)
-    return [_example(source, relevant) for source, relevant in sources.items()]
+    return [read_example(source, relevant) for source, relevant in sources.items()]
 
 
-def _example(source: str, relevant: bool) -> Example:
+def read_example(source: str, relevant: bool) -> Example:
     if is_url(source):
         return Example(source, relevant, key=fingerprint(source))
     _, page = read_page(Path(source).expanduser())

@@ -9,6 +9,8 @@ from urllib.parse import unquote, urlsplit
 from focused.records.urls import origin_of
 from focused.topics.topic import Topic
 
+BLOCKED_DOMAIN = "blocked domain"
+OUT_OF_SCOPE = (BLOCKED_DOMAIN, "blocked URL", "too deep", "outside the allowed domains", "outside the allowed URLs")
 _NOT_A_PAGE = re.compile(
     r"\.(?:3gp|7z|aac|aiff?|amr|apk|avi|avif|bin|bmp|bz2|css|deb|dmg|docx?|dvi|eps|epub|exe|flac|flv|gif|gz|heic|ico"
     r"|iso|jar|jpe?g|js|m3u8|m4[av]|mkv|mov|mp[34]|mpe?g|msi|og[agv]|opus|png|pptx?|ps|psd|rar|rmvb|rpm|svg|swf|tar"
@@ -18,9 +20,10 @@ _NOT_A_PAGE = re.compile(
 
 
 class Scope:
-    def __init__(self, topic: Topic, blocked_later: Iterable[str] = ()) -> None:
+    def __init__(self, topic: Topic, blocked_by_others: Iterable[str] = (), revision: int | None = None) -> None:
+        self.revision = revision  # of the store's blocks
         self._allowed_domains = frozenset(topic.allowed_domains)
-        self._blocked_domains = frozenset([*topic.blocked_domains, *blocked_later])
+        self._blocked_domains = frozenset([*topic.blocked_domains, *blocked_by_others])
         self._is_allowed = url_matcher(topic.allowed_urls) if topic.allowed_urls else None
         self._is_blocked = url_matcher(topic.blocked_urls) if topic.blocked_urls else None
         self._max_depth = topic.max_depth
@@ -28,7 +31,7 @@ class Scope:
     def block(self, url: str) -> str | None:
         """Why the URL is never fetched, even as a seed or after a redirect."""
         if self._blocked_domains and self._blocked_domains & _domains(origin_of(url)):
-            return "blocked domain"
+            return BLOCKED_DOMAIN
         if self._is_blocked and self._is_blocked(url):
             return "blocked URL"
         return None
@@ -53,6 +56,10 @@ class Scope:
 
     def _is_outside(self, url: str) -> bool:
         return bool(self._allowed_domains) and not self._allowed_domains & _domains(origin_of(url))
+
+
+def covers(domain: str, other: str) -> bool:
+    return domain in _domains(f"http://{other}")
 
 
 def url_matcher(patterns: Iterable[str]) -> Callable[[str], bool]:

@@ -77,6 +77,7 @@ def test_a_worker_with_another_topic_is_refused(serve, start, focused, postgres)
     address, (webs, _) = postgres.new_database(), linked_hosts(serve, 600)
     start_workers(start, address, webs, 1)
     focused("crawl", "--keywords", "train", "--seeds", webs[0].url("/0"), "--store", address).refused("other topics")
+    focused("crawl", "--store", address, "--max-pages", 7).refused("--max-pages", "for all workers")
 
 
 @pytest.mark.parametrize("wrong", ["wrong-secret", "wrong@secret"])

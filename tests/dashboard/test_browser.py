@@ -77,6 +77,8 @@ def test_review_by_key_then_search_block_and_export(dashboard, birds, page):
     host = page.locator(".hosts li", has_text="b.test")
     host.get_by_role("button").click()
     expect(host).to_contain_text("Blocked")
+    page.get_by_role("button", name="Lift").click()
+    expect(host.get_by_role("button")).to_have_text("Block")
 
     page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:

@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from focused.crawl.steering import Verb
+from focused.crawl.steering import Verb, block_commands, lift_commands
 from focused.dashboard.api.shared import Input, Limit, OneCrawl, OneTopic, PageRow, WebUrl, WebUrls, page_rows
 from focused.records.urls import fingerprint
 from focused.store.overview import OverviewQueries
@@ -24,6 +24,10 @@ class Seeds(Input):
 
 class Blocks(Input):
     domains: Domains = Field(min_length=1)
+
+
+class Lifted(Input):
+    domains: str | list[str] = Field(min_length=1, description="As `blocked` in the crawl's hosts has them.")
 
 
 class Receipt(BaseModel):
@@ -53,6 +57,14 @@ def add_seeds(crawl: OneCrawl, topic: OneTopic, seeds: Seeds) -> Receipt:
 
 
 @router.post("/blocks")
-def add_blocks(crawl: OneCrawl, topic: OneTopic, blocks: Blocks) -> Receipt:
-    """Fetch no more from these domains or their subdomains."""
-    return Receipt(applied=crawl.send([Command(topic.name, Verb.BLOCK, domain) for domain in blocks.domains]))
+def add_blocks(crawl: OneCrawl, _topic: OneTopic, blocks: Blocks) -> Receipt:
+    """No topic fetches any more from these domains or their subdomains."""
+    return Receipt(applied=crawl.send(block_commands(blocks.domains)))
+
+
+@router.post("/blocks/lift")
+def lift_blocks(crawl: OneCrawl, lifted: Lifted) -> Receipt:
+    """Lift blocks, a topic's own too, and queue what they kept out."""
+    with crawl.store.read() as db:
+        commands = lift_commands(db, [lifted.domains] if isinstance(lifted.domains, str) else lifted.domains)
+    return Receipt(applied=crawl.send(commands))

@@ -3,10 +3,10 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
+from focused.crawl.blocks import list_blocks
 from focused.crawl.definitions import stored_analyser
 from focused.crawl.explain import Explainer, Explanation
 from focused.crawl.pursuit import stored_judge
-from focused.crawl.steering import Verb
 from focused.dashboard.api.shared import Limit, OneCrawl, OneTopic
 from focused.store.overview import OverviewQueries
 
@@ -61,7 +61,7 @@ def get_hosts(crawl: OneCrawl, topic: OneTopic, limit: Limit = 5) -> Hosts:
     with crawl.store.read() as db:
         overview = OverviewQueries(db.connection)
         hosts = [Host(**each._asdict()) for each in overview.hosts(topic.name)]
-        blocked = list(dict.fromkeys(topic.blocked_domains + overview.command_values(topic.name, [Verb.BLOCK])))
+        blocked = list(dict(list_blocks(db)))
     fetched, relevant = sum(host.fetched for host in hosts), sum(host.relevant for host in hosts)
     hosts.sort(key=lambda host: (host.fetched * relevant - host.relevant * fetched, -host.fetched, host.host))
     best = [host for host in hosts if host.relevant and host.relevant * fetched >= host.fetched * relevant]

@@ -1,0 +1,25 @@
+"""The blocks that were made and lifted by command. They hold for the whole store."""
+
+from sqlalchemy import select
+
+from focused.records.entry import LISTINGS, Entry, State
+from focused.store.queue import NOT_QUEUED
+from focused.store.schema import commands, queue
+from focused.store.sql import Queries
+
+BLOCK, LIFT = "block", "lift"
+_ORDERS = select(commands).where(commands.c.verb.in_([BLOCK, LIFT])).order_by(commands.c.id)
+
+
+class BlockQueries(Queries):
+    def orders(self) -> list[tuple[str, bool, bool]]:
+        """Oldest first: the domain, whether it was blocked or lifted, and whether a crawl has taken that up."""
+        return [(row.value, row.verb == BLOCK, row.applied) for row in self.connection.execute(_ORDERS)]
+
+    def applied_orders(self) -> list[tuple[str, bool]]:
+        return [(value, is_block) for value, is_block, is_applied in self.orders() if is_applied]
+
+    def listings_read(self) -> list[Entry]:
+        """The sitemaps and feeds whose links a block may have kept out."""
+        query = select(queue).where(NOT_QUEUED, queue.c.state == State.DONE, queue.c.due_at.is_not(None))
+        return [Entry(*row) for row in self.connection.execute(query.where(queue.c.kind.in_(LISTINGS)))]
