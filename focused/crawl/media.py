@@ -11,12 +11,14 @@ from focused.crawl.sources import RequestSource
 from focused.crawl.step import Step
 from focused.frontier.traps import MAX_URL_LENGTH
 from focused.pages.media import file_ending, find_media
-from focused.records.entry import MEDIA, NOT_ASKED_FOR, PINNED, Entry, State, media_key
+from focused.records.entry import MEDIA, NOT_ASKED_FOR, PINNED, Entry, Kind, State, media_key
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import host_of
 from focused.store.pages import StoredPage
 
 _BATCH = 100
+MOST_A_PAGE = 1000  # of each kind
+TOO_MANY = f"over {MOST_A_PAGE} files of a kind on a page"
 # A change to one of these may let in files that were passed over.
 _SETTINGS = {"media", "max_media_size", "allowed_domains", "blocked_domains", "blocked_urls"}
 
@@ -60,7 +62,11 @@ class MediaSource(RequestSource):
                 self._queue(step, pursuit, stored)
 
     def _queue(self, step: Step, pursuit: Pursuit, stored: StoredPage) -> None:
-        db, found = step.db, find_media(stored.page(), stored.download())
+        db, found, counts = step.db, [], Counter[Kind]()
+        for medium in find_media(stored.page(), stored.download()):
+            counts[medium.kind] += 1
+            if counts[medium.kind] <= MOST_A_PAGE:
+                found.append(medium)
         links = [(media_key(each.url), each.description) for each in found]
         db.media.save_scan(pursuit.name, self._settings[pursuit.name], stored.key, stored.sequence, links)
         known, queued, refusals = db.queue.entries(key for key, _ in links), {}, Counter[str]()
@@ -73,6 +79,8 @@ class MediaSource(RequestSource):
                 refusals[why] += 1
             elif entry.state == State.QUEUED:
                 queued[key] = entry
+        if surplus := sum(max(counts[kind] - MOST_A_PAGE, 0) for kind in counts if kind in pursuit.topic.media):
+            refusals[TOO_MANY] = surplus
         db.queue.add(queued.values())
         db.queue.count_passed_links(refusals)
         step.pin(pursuit, list(queued.values()), PINNED)

@@ -20,11 +20,13 @@ _TAG = re.compile(
     r"""|<(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
     re.IGNORECASE | re.DOTALL,
 )
-_ATTRIBUTE = re.compile(r"""[^\s/=]++(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|\S*+))?""")
+_ATTRIBUTE = re.compile(r"""[^\s/>][^\s/=>]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+""")
+# The parser gathers the attributes of all these tags on one element.
+_MERGED, _MOST_MERGED = re.compile("<(?:html|body)", re.IGNORECASE), 6
 _FORMATTING = frozenset(["b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"])
 _STYLED = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/]", re.IGNORECASE)
 _FORMATTING_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_FORMATTING))})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
-_SMALL_PAGE, _FEW_TAGS = 100_000, 3000
+_SMALL_PAGE, _FEW_TAGS = 10_000, 3000
 _VOID = "area base br col embed frame hr img input link meta param source track wbr"
 _SHAPES = "circle ellipse line path polygon polyline rect stop use"
 _NEVER_OPEN = frozenset(f"{_VOID} {_SHAPES} a iframe".split())
@@ -43,7 +45,7 @@ class Markup(NamedTuple):
 
 def read_markup(html: str, most_tags: int = MAX_TAGS) -> Markup:
     tags, styled, is_cut = html.count("<"), len(_STYLED.findall(html)), False
-    if tags > 2 * _FEW_TAGS or len(html) >= _SMALL_PAGE or _may_be_dear(tags - html.count("</"), styled):
+    if _may_be_dear(html, tags, styled):
         html, is_cut = _simplified(html, most_tags)
     tree = LexborHTMLParser(html)
     # The estimate can be misled. The tree cannot, and all that comes after it costs far more.
@@ -57,8 +59,20 @@ def quick_tree(html: str) -> LexborHTMLParser:
     return read_markup(html, QUICK_TAGS).tree
 
 
-def _may_be_dear(opening: int, styled: int) -> bool:
-    return opening > _FEW_TAGS or opening * styled > MAX_REOPENED
+def _may_be_dear(html: str, tags: int, styled: int) -> bool:
+    opening = tags - html.count("</")
+    if tags > 2 * _FEW_TAGS or opening > _FEW_TAGS or opening * styled > MAX_REOPENED:
+        return True
+    if len(html) < _SMALL_PAGE:
+        return False
+    crowded = (rest for _, _, rest in _TAG.findall(html) if len(rest) > MAX_ATTRIBUTES)
+    return any(map(_surplus, crowded)) or len(_MERGED.findall(html)) > _MOST_MERGED
+
+
+def _surplus(attributes: str) -> int:
+    """Where those begin that are too many; 0 if none are."""
+    first = next(islice(_ATTRIBUTE.finditer(attributes), MAX_ATTRIBUTES, None), None)
+    return first.start() if first else 0
 
 
 def _simplified(html: str, most_tags: int) -> tuple[str, bool]:
@@ -75,11 +89,12 @@ def _simplified(html: str, most_tags: int) -> tuple[str, bool]:
 
 
 def _trimmed(tags: list[Tag]) -> Iterator[Edit]:
+    merged = 0
     for tag in tags:
-        if len(tag[3]) > MAX_ATTRIBUTES and (
-            surplus := next(islice(_ATTRIBUTE.finditer(tag[3]), MAX_ATTRIBUTES, None), None)
-        ):
-            yield tag, f"<{tag[1]}{tag[2]}{tag[3][: surplus.start()]}>"
+        if tag[3] and tag[2].lower() in ("html", "body") and (merged := merged + 1) > _MOST_MERGED:
+            yield tag, ""
+        elif len(tag[3]) > MAX_ATTRIBUTES and (surplus := _surplus(tag[3])):
+            yield tag, f"<{tag[1]}{tag[2]}{tag[3][: surplus]}>"
 
 
 def _flattened(tags: list[Tag]) -> Iterator[Edit]:

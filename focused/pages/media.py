@@ -14,7 +14,6 @@ from focused.records.entry import Kind
 from focused.records.page import Download, Page
 from focused.records.urls import resolve
 
-MOST_A_PAGE = 100  # of each kind
 # No SVG: it may hold scripts.
 _ENDINGS = {
     Kind.IMAGE: "avif bmp gif heic jpeg jpg png tif tiff webp",
@@ -76,7 +75,7 @@ def find_media(page: Page, download: Download | None) -> list[Medium]:
         kind: {} for kind in _ENDINGS if not (said.noimageindex and kind is Kind.IMAGE)
     }
     for each in (*shown, *linked):
-        if each.kind in found and len(found[each.kind]) < MOST_A_PAGE:
+        if each.kind in found:
             description = " ".join(each.description.split())[:_LONGEST_DESCRIPTION]
             found[each.kind].setdefault(each.url, each._replace(description=description))
     return [each for of_kind in found.values() for each in of_kind.values()]

@@ -74,7 +74,8 @@ def _mended(xml: str) -> bytes:
 
 
 def _plain_list(text: str, is_whole: bool) -> Listing | None:
-    urls, words, left_out = [], 0, 0
+    urls: list[Listed] = []
+    words = left_out = 0
     for word in re.finditer(r"\S+", text if is_whole else text.rpartition("\n")[0]):
         if len(urls) == MAX_URLS:
             left_out += word[0].startswith("http")

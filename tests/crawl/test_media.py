@@ -4,8 +4,9 @@ from zipfile import ZipFile
 
 import pytest
 
+from focused.crawl.media import MOST_A_PAGE, TOO_MANY
 from focused.demo.server import Answer
-from tests.harness import BIRDS, TRAINS, html
+from tests.harness import BIRDS, TRAINS, Offline, html
 
 HOSTILE = "/..%2F..%2F.profile%00.jpg"
 
@@ -85,3 +86,11 @@ def test_pruning_drops_the_media_of_pages_that_are_no_longer_relevant(serve, cra
 @pytest.mark.parametrize(("flag", "value", "word"), [("--media", "pdf", "video"), ("--max-media-size", "1GB", "256")])
 def test_bad_settings_are_refused(focused, flag, value, word):
     focused("crawl", "--keywords", "bird", flag, value).refused(word)
+
+
+def test_what_a_gallery_has_too_many_is_counted_and_leaves_room_for_other_kinds(store, status):
+    shown = "".join(f'<img src="/{n}.jpg">' for n in range(MOST_A_PAGE + 7)) + '<audio src="/a.mp3"></audio>'
+    pages = {"http://a.org/": html("Birds", BIRDS + shown)}
+    Offline(pages, store, keywords="bird,nest", seeds="http://a.org/", media="all", max_pages=1).run()
+    found = status()
+    assert found["links_not_queued"] == {TOO_MANY: 7} and found["queued"] >= MOST_A_PAGE + 1

@@ -1,6 +1,6 @@
 import pytest
 
-from focused.pages.media import MOST_A_PAGE, file_ending, find_media
+from focused.pages.media import file_ending, find_media
 from focused.pages.parse import parse
 from focused.records.page import Download
 
@@ -42,8 +42,8 @@ def test_decoration_and_what_the_page_forbids_are_left(html):
     assert found(html) == []
 
 
-def test_a_gallery_is_cut_short_and_leaves_room_for_other_kinds():
-    assert len(found("".join(f'<img src="{n}.jpg">' for n in range(300)) + '<audio src="a.mp3">')) == MOST_A_PAGE + 1
+def test_a_gallery_is_found_whole():
+    assert len(found("".join(f'<img src="{n}.jpg">' for n in range(300)) + '<audio src="a.mp3">')) == 301
 
 
 @pytest.mark.parametrize(

@@ -60,9 +60,10 @@ def test_a_link_has_its_words_and_its_place():
         "<p " + " ".join(f"a{n}" for n in range(30_000)) + ">",
         "<p>" + "".join(f"<b id={n}>" for n in range(800)) + "</p>" + "<p>x</p>" * 800,
         "<p>" + "".join(f"<b id={n}><table></b></table>" for n in range(300)) + "</p>" + "<p>x</p>" * 300,
+        "<p " + " ".join(f"a{n}='>'" for n in range(3000)) + ">",
         "<div>" * 2800 + "<p>x</p>" * 8400,
     ],
-    ids=["comments", "quotes", "attributes", "reopened", "reopened unseen", "nested"],
+    ids=["comments", "quotes", "attributes", "reopened", "reopened unseen", "attributes on a small page", "nested"],
 )
 def test_markup_that_is_dear_to_parse_is_simplified_and_keeps_its_text(body):
     body += '<p>Herons wade in shallow water, and <a href="/nest">nest</a> in trees.'
