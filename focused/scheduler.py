@@ -33,7 +33,7 @@ class FocusedScheduler(SessionPart, BaseScheduler):
         fetch, spider = Fetch.of(request), self.session.spider
         with self.session.stopping_on_error(), suppress(UnsupportedRequest):
             if fetch is None or fetch.is_committed:
-                self.session.add_start(to_entry(request, spider))
+                self.session.add_start(to_entry(request, spider, is_start=True))
             else:  # a downloader middleware answered with another request
                 fetch.outcome.reason = "redirected to a bad URL"
                 fetch.outcome.redirect = redirected_entry(fetch.entry, request, spider)

@@ -34,6 +34,7 @@ DOWNLOADER_MIDDLEWARES = {
     "focused.scrapy_ext.cookies.CookiesMiddleware": 700,
     "focused.scrapy_ext.proxies.ProxyMiddleware": 750,
     "focused.middlewares.PolitenessMiddleware": 990,
+    "focused.scrapy_ext.queries.RefusalMiddleware": 992,
     "focused.scrapy_ext.logins.middleware.LoginMiddleware": 995,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,

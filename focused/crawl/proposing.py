@@ -45,7 +45,7 @@ class Proposing(RequestSource):
                 self._next_pages += filter(None, [querying.next_page(outcome)])
             elif question.engine not in self._failing:
                 self._failing.add(question.engine)
-                querying.report_failure(step, self.pursuit, outcome)
+                querying.report_failure(step, self.pursuit, outcome, bool(self._found_by))
 
     def when_idle(self, step: Step) -> None:
         if (missing := self.wanted - len(self.proposals(step.db))) <= 0:

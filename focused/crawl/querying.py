@@ -15,6 +15,7 @@ from focused.records.page import Link
 from focused.records.urls import fingerprint
 from focused.sources.engines.queries import next_query
 from focused.sources.engines.question import Question, url_of
+from focused.store.logins import LoginQueries
 from focused.topics.telling_words import telling_words
 
 logger = logging.getLogger(__name__)
@@ -25,12 +26,15 @@ _AHEAD = 2  # as a priority: no built-in strategy scores a link higher
 
 
 def learned_words(step: Step, pursuit: Pursuit) -> list[str]:
-    """From the examples and the best pages, against those that are off the topic."""
-    db, topic = step.db, pursuit.topic
-    verdicts = db.verdicts.get(pursuit.name, db.pages.sample(_PAGES_SAMPLED))
+    """From the examples and the best pages, against those that are off the topic. Members' pages teach none."""
+    db, topic, logins = step.db, pursuit.topic, LoginQueries(step.db.connection)
+    verdicts = db.verdicts.get(pursuit.name, logins.public(db.pages.sample(_PAGES_SAMPLED)))
     best = sorted((key for key in verdicts if verdicts[key].relevant), key=lambda key: -verdicts[key].score)
     others = [key for key in verdicts if not verdicts[key].relevant]
     examples = [each for each in db.topics.examples(pursuit.name) if each.text is not None]
+    if logins.sites():  # an example from a file may be a members' page that the user saved
+        public = set(logins.public(each.key for each in examples if each.key is not None))
+        examples = [each for each in examples if each.key in public]
 
     def texts(relevant: bool, keys: list[int]) -> list[str]:
         given = [each for each in examples if each.relevant == relevant][:_PAGES_READ]
@@ -79,7 +83,7 @@ def follow(step: Step, pursuit: Pursuit, query: Entry, hits: Iterable[Hit], firs
     Linker(step, [pageless_source(step, query, list(links.values()), ahead)]).link([pursuit])
 
 
-def report_failure(step: Step, pursuit: Pursuit, outcome: Outcome) -> None:
-    """A crawl with no page and no other engine is about to end with the same words as its error."""
-    if step.pages or len(pursuit.topic.engines) > 1:
+def report_failure(step: Step, pursuit: Pursuit, outcome: Outcome, has_answered: bool) -> None:
+    """A crawl with nothing else to start from is about to end with the same words as its error."""
+    if step.pages or has_answered or pursuit.topic.seeds or len(pursuit.topic.engines) > 1:
         logger.warning("The search engine at %s failed: %s", url_of(Question.of(outcome.entry).engine), outcome.reason)

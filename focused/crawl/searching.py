@@ -118,7 +118,7 @@ class Searching(RequestSource):
             account.failures = 0
         else:
             if not account.failures:
-                querying.report_failure(step, pursuit, outcome)
+                querying.report_failure(step, pursuit, outcome, any(reply.fresh for reply in account.replies))
             account.failures += 1
             account.unanswered += [question.query] if question.page == 1 else []
         save_ledger(step.db, pursuit.name, ledger)

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 from focused.crawl.options import Options
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.step import Step
+from focused.records.credentials import NO_CREDENTIALS
+from focused.records.entry import State
 from focused.records.outcome import Outcome
 from focused.store import Database
+from focused.store.logins import LoginQueries
 
 
 class RequestSource:
@@ -36,6 +39,14 @@ def sources_in_use(db: Database, active: Sequence[Pursuit], options: Options) ->
             from focused.crawl.searching import Searching
 
             sources.append(Searching(pursuit, options))
+    if any(pursuit.topic.logins for pursuit in active) or LoginQueries(db.connection).sites():
+        from focused.crawl.login_links import LoginLinks
+
+        sources.append(LoginLinks(active))
+    if db.queue.with_reason(State.FAILED, [NO_CREDENTIALS]):
+        from focused.crawl.login_repeats import Repeats
+
+        sources.append(Repeats())
     if any(pursuit.topic.media for pursuit in active):
         from focused.crawl.media import MediaSource
 

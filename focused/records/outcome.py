@@ -59,6 +59,7 @@ class Outcome:
     retry_at: float | None = None
     listing: Listing | None = None
     results: Results | None = None  # of a query
+    is_without_account: bool = False  # its site has one, which was withheld
     # Set by the commit:
     change: Change | None = None
     is_listed: bool = True  # False for a copy, and for a page that asks not to be indexed

@@ -13,6 +13,7 @@ from focused.records.outcome import Outcome, Result
 from focused.scrapy_ext.session import Session
 
 META_KEY = "_focused_fetch"
+FOR_PAGE = "_focused_page"  # in the meta of a script's request: the fetch of the page that runs it
 
 
 class Fetch:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from scrapy.crawler import Crawler
 
+from focused.crawl.login_links import LoginLinks
 from focused.crawl.plan import make_plan
 from focused.crawl.proposing import Proposing
 from focused.frontier.addresses import name_of
@@ -58,7 +59,7 @@ class ProposingSpider(TopicSpider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawl = spider.session.crawl
         cls.proposing = Proposing(crawl.active[0], cls.wanted, crawl.options.max_engine_requests)
-        crawl.sources[:] = [cls.proposing]
+        crawl.sources[:] = [cls.proposing, *(each for each in crawl.sources if isinstance(each, LoginLinks))]
         for seed in cls.own_seeds:  # they are not fetched, but open the same addresses as in the topic's crawl
             crawl.guard.trust(name_of(seed))
         return spider

@@ -4,11 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from scrapy import Request
+from scrapy.http import Response
 
-from focused.middlewares import retry_after
+from focused.middlewares import MAY_PASS, end_fetch, retry_after
+from focused.records.entry import Kind
 from focused.records.outcome import Result
 from focused.records.page import Download
+from focused.scrapy_ext.analysis import download_of
 from focused.scrapy_ext.fetch import META_KEY, Fetch
+from focused.scrapy_ext.session import SessionPart
 from focused.sources.engines import EngineError
 from focused.sources.engines.question import Question
 from focused.sources.engines.registry import checked_ask, checked_results, make_engine
@@ -23,6 +27,17 @@ def query_request(fetch: Fetch, errback: Callable[..., Any]) -> Request:
     meta = {META_KEY: fetch, "verbatim_url": True, "dont_redirect": True, "download_maxsize": _LARGEST_ANSWER}
     method, headers = "POST" if ask.body else "GET", dict(ask.headers)
     return Request(ask.url, method=method, headers=headers, body=ask.body, meta=meta, errback=errback, dont_filter=True)
+
+
+class RefusalMiddleware(SessionPart):
+    """Hears an engine's answer before the politeness does, which would try again."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.QUERY and response.status in MAY_PASS:
+            engine = make_engine(Question.of(fetch.entry).engine)
+            if reason := engine.refusal(download_of(fetch, response)):
+                end_fetch(fetch, Result.FAILED, reason)
+        return response
 
 
 def read_answer(fetch: Fetch, answer: Download) -> None:

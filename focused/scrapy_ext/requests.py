@@ -11,14 +11,15 @@ from typing import Any
 from itemadapter import ItemAdapter
 from scrapy import Request, Spider
 
+from focused.records.credentials import SECRETS, take_secrets
 from focused.records.entry import Entry, Kind
 from focused.records.errors import FocusedError
-from focused.records.urls import fingerprint, host_of, origin_of, resolve
+from focused.records.urls import fingerprint, host_of, resolve
 from focused.scrapy_ext.fetch import META_KEY, Fetch
+from focused.scrapy_ext.logins.vault import vault_of
 
 # What Scrapy notes about one download, and must not carry over to another.
 _PASSING_META = ("_", "redirect_", "download_latency", "download_slot", "download_timeout", "depth", "verbatim_url")
-_CREDENTIALS = ("Authorization", "Cookie")
 _TYPE = "__type__"
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "bytes": b64decode,
@@ -35,24 +36,28 @@ def build_request(fetch: Fetch, spider: Spider, errback: Callable[..., Any]) -> 
 
         return query_request(fetch, errback)
     fields = json.loads(entry.request, object_hook=_decode) if entry.request and entry.kind != Kind.ROBOTS else {}
+    vault_of(spider).put_back(entry, fields)
     fetch.errback = _method(spider, fields.pop("errback", None))
     callback = _method(spider, fields.pop("callback", None))
     meta = fields.pop("meta", {}) | {META_KEY: fetch, "depth": entry.depth, "verbatim_url": True}
     return Request(entry.url, callback, errback=errback, meta=meta, dont_filter=True, **fields)
 
 
-def to_entry(request: Request, spider: Spider) -> Entry:
-    return _entry(request, spider, _fields(request, spider))
+def to_entry(request: Request, spider: Spider, is_start: bool = False) -> Entry:
+    fields, vault = _fields(request, spider), vault_of(spider)
+    entry = _entry(request, fields, spider)
+    vault.take(entry, fields, is_start)
+    return _with_fields(entry, fields, spider)
 
 
 def redirected_entry(source: Entry, request: Request, spider: Spider) -> Entry:
     """The middlewares have added cookies, credentials and validators by now. Only the spider's own fields stay."""
     own = json.loads(source.request, object_hook=_decode) if source.request and source.kind != Kind.ROBOTS else {}
-    fields = _fields(request, spider) if own else {}
-    headers = {name: values for name, values in own.get("headers", {}).items() if name in request.headers}
-    if origin_of(resolve(request.url) or source.url) != origin_of(source.url):
-        headers = {name: values for name, values in headers.items() if name not in _CREDENTIALS}
-    return _entry(request, spider, fields | {"headers": headers, "meta": own.get("meta")})
+    fields = _fields(request, spider)
+    entry = _entry(request, fields, spider)
+    take_secrets(fields, request.body)
+    fields["headers"] = {name: values for name, values in own.get("headers", {}).items() if name in request.headers}
+    return _with_fields(entry, fields | {"meta": own.get("meta"), SECRETS: own.get(SECRETS)} if own else {}, spider)
 
 
 def _fields(request: Request, spider: Spider) -> dict[str, Any]:
@@ -68,21 +73,25 @@ def _fields(request: Request, spider: Spider) -> dict[str, Any]:
             name.decode(): [v.decode("utf-8", "replace") for v in values] for name, values in request.headers.items()
         },
         "cookies": request.cookies,
-        "cb_kwargs": request.cb_kwargs,
+        "cb_kwargs": dict(request.cb_kwargs),
         "meta": {name: value for name, value in request.meta.items() if not name.startswith(_PASSING_META)},
     }
 
 
-def _entry(request: Request, spider: Spider, fields: dict[str, Any]) -> Entry:
+def _entry(request: Request, fields: dict[str, Any], spider: Spider) -> Entry:
     url = resolve(request.url)
     if url is None:
         raise UnsupportedRequest(request.url)
-    entry = Entry(fingerprint(url, request.method, request.body), url, host_of(url))
+    url = vault_of(spider).without_password(url, fields)
+    return Entry(fingerprint(url, request.method, request.body), url, host_of(url))
+
+
+def _with_fields(entry: Entry, fields: dict[str, Any], spider: Spider) -> Entry:
     if fields := {name: value for name, value in fields.items() if value}:
         try:
             entry.spider, entry.request = spider.name, json.dumps(fields, default=_encode)
         except (TypeError, ValueError) as error:
-            raise FocusedError(f"cannot keep the request for {url}: {error}") from error
+            raise FocusedError(f"cannot keep the request for {entry.url}: {error}") from error
     return entry
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from sqlalchemy import Connection, inspect
 from sqlalchemy.schema import CreateColumn
 
-from focused.store import schema
+from focused.store import format2_logins, schema
 
 
 def add_what_the_schema_has_gained(connection: Connection) -> None:
@@ -26,6 +26,7 @@ def add_what_the_schema_has_gained(connection: Connection) -> None:
 
 STEPS: list[Callable[[Connection], None]] = [
     add_what_the_schema_has_gained,
+    format2_logins.keep_accounts_private,
 ]
 
 

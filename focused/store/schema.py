@@ -265,6 +265,15 @@ traps = Table("traps", metadata, _name("pattern"))
 # The host names of all the seeds ever given, for the address guard.
 seeded_names = Table("seeded_names", metadata, _name("name"))
 
+# The sites that were ever read with an account. Their pages stay private after the login is gone.
+login_sites = Table("login_sites", metadata, _name("site"), _required("is_scanned", Boolean))
+
+# What such a site's own links say of a URL: a pages.login_actions.Sign.
+login_links = Table("login_links", metadata, _key(), _required("sign", Integer))
+
+# The requests from which the account was withheld.
+login_strangers = Table("login_strangers", metadata, _key(), _required("withheld", Boolean))
+
 # Links that were not queued, counted by reason.
 passed_links = Table("passed_links", metadata, _name("reason"), _required("count", Int64))
 

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from focused.records.errors import FocusedError
+from focused.records.login_sites import covers
 from focused.records.page import Link
 from focused.records.urls import origin_of, suffix_list
 from focused.topics.fields import Words, field_name, web_url
@@ -104,11 +105,7 @@ class Login(BaseModel):
         return (urlsplit(self.site).hostname or "").removeprefix("*.")
 
     def covers(self, url: str) -> bool:
-        """A login for http also serves https at the usual port, and one for https never serves http."""
-        (scheme, _, authority), (its_scheme, _, its) = self.site.partition("://"), origin_of(url).partition("://")
-        if its_scheme != scheme and (scheme, its_scheme) != ("http", "https"):
-            return False
-        return its == authority or (authority.startswith("*.") and f".{its}".endswith(authority[1:]))
+        return covers(self.site, url)
 
     def is_ended_by(self, link: Link) -> bool:
         from focused.pages.login_signs import is_logout

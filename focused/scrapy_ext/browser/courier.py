@@ -23,6 +23,7 @@ from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.records.urls import host_of, origin_of, resolve
 from focused.scrapy_ext.failures import describe_failure, describe_refusal
+from focused.scrapy_ext.fetch import FOR_PAGE, Fetch
 from focused.scrapy_ext.http import KEEP_FIRST_BYTES
 from focused.scrapy_ext.session import Session
 
@@ -151,6 +152,7 @@ class Courier:
         host, clock = host_of(request.url), self._crawl.clock
         # One site's script must not act as the user on another site.
         meta = {"dont_redirect": True, "verbatim_url": True, "dont_merge_cookies": host != host_of(asker.url)}
+        meta[FOR_PAGE] = Fetch.of(asker.request)
         meta |= {name: asker.request.meta[name] for name in _INHERITED if name in asker.request.meta}
         if "_scheme_proxy" in asker.request.meta:  # from the environment, which is asked again for each host
             del meta["proxy"]
@@ -201,6 +203,7 @@ def _redirected(request: Request, status: int, location: str) -> Request:
     if url is None:
         raise Unanswered("redirected to a bad URL")
     request, source = request.replace(url=url), request.url
+    request.meta["redirect_urls"] = [*request.meta.get("redirect_urls", []), source]
     if origin_of(url) != origin_of(source):
         request.headers.pop("Authorization", None)
     if request.method == "POST" and status not in (307, 308):

@@ -9,10 +9,10 @@ from typing import NoReturn
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddleware
-from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from focused.middlewares import end_fetch
+from focused.pages.login_actions import Sign, sign_of_url
 from focused.pages.login_forms import LoginFailed
 from focused.pages.login_signs import is_account_url, is_logout
 from focused.records.entry import Entry, Kind
@@ -65,8 +65,6 @@ class Site:
 
     async def fetch_for_a_page(self, request: Request) -> Response:
         """What a page needs besides itself, such as its scripts' data. Whoever asks sees to the politeness."""
-        if is_logout(request.url):
-            raise IgnoreRequest(LOGOUT)
         signed = self._account.signed(request)
         response = await self._crawler.engine.downloader.handlers.download_request_async(signed)
         self._account.take_cookies(signed, response)
@@ -78,7 +76,8 @@ class Site:
         is_fresh = await self._log_in(fetch, visit, unless_after=0)
         logins, answer = self._logins, await visit.page(request)
         is_refused = await self._is_refusal(fetch, visit, answer)
-        if is_refused and answer.status != 401 and self._is_account_page(fetch.entry.url):
+        # Many sites wall off the paths that they do not have.
+        if is_refused and (fetch.entry.is_guess or (answer.status != 401 and self._is_account_page(fetch.entry.url))):
             end_fetch(fetch, Result.SKIPPED, "login page")
         if is_refused and self.login.form and not is_fresh and fetch.session.crawl.clock() >= self._next_login_at:
             is_fresh = await self._log_in(fetch, visit, unless_after=logins)
@@ -123,7 +122,9 @@ class Site:
                 return True
             if not target or not self.login.covers(target) or _last_name(target) == _last_name(fetch.entry.url):
                 return False
-            if target.startswith("ftp:") or is_logout(target) or fetch.session.crawl.block_reason(Entry.of(target)):
+            if target.startswith("ftp:") or sign_of_url(target) is not Sign.READS:
+                return False
+            if fetch.session.crawl.block_reason(Entry.of(target)):
                 return False
             if not await visit.is_allowed(target):
                 return False

@@ -8,6 +8,7 @@ from scrapy.http import Response
 
 from focused.frontier import robots
 from focused.middlewares import MAY_PASS, retry_after
+from focused.pages.login_actions import Sign, sign_of_url
 from focused.records.urls import host_of, origin_of
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.http import KEEP_FIRST_BYTES
@@ -62,7 +63,7 @@ class Visit:
         if rules is None or rules.trouble:
             target: str | None = f"{origin}/robots.txt"
             for _ in range(robots.MAX_REDIRECTS + 1):
-                if target:
+                if target and sign_of_url(target) is Sign.READS:
                     answer = await self.aside(target, first_bytes=robots.MAX_BYTES)
                     target = answer.redirect
             body = answer.response.body if answer.status == 200 else b""

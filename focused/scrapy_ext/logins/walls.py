@@ -7,8 +7,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from focused.pages.directives import read_directives
 from focused.pages.formats import decode, is_html
-from focused.pages.limits import Unreadable, check_markup
 from focused.pages.login_signs import is_login_page, is_login_url
+from focused.pages.markup import quick_tree
 from focused.records.page import Download
 from focused.records.urls import normalise, resolve
 from focused.topics.logins import Login
@@ -19,17 +19,13 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 class Answer:
     def __init__(self, url: str, response: Response) -> None:
         self.url, self.status, self.response = url, response.status, response
-        kind = (response.headers.get("Content-Type") or b"").decode("latin-1")
-        self.download = Download(url, response.status, {"content-type": kind}, response.body)
+        headers = {name: (response.headers.get(name) or b"").decode("latin-1") for name in ("content-type", "refresh")}
+        self.download = Download(url, response.status, headers, response.body)
         self.html = decode(self.download)[1] if is_html(self.download) else ""
 
     @cached_property
     def tree(self) -> LexborHTMLParser:
-        try:
-            check_markup(self.html)
-        except Unreadable:
-            return LexborHTMLParser("")
-        return LexborHTMLParser(self.html)
+        return quick_tree(self.html)
 
     @cached_property
     def redirect(self) -> str | None:
@@ -39,7 +35,7 @@ class Answer:
         target = read_directives(self.tree, self.html, self.download, self.url).redirect
         return None if target == self.url else target
 
-    def is_wall(self, login: Login) -> bool:
+    def is_wall(self, login: Login | None) -> bool:
         """Whether it stands in the place of a page, and asks for a login."""
         if self.status == 401:
             return True
@@ -49,18 +45,20 @@ class Answer:
             return leads_to_login(self.redirect, login) and not leads_to_login(self.url, login)
         if self.status in (200, 403) and is_login_page(self.tree, self.html):
             return True
-        return bool(login.logged_out_text) and self._says(login.logged_out_text)
+        return login is not None and bool(login.logged_out_text) and self._says(login.logged_out_text)
 
     def _says(self, phrases: list[str]) -> bool:
-        tree = self.tree.clone()
+        tree = quick_tree(self.html)
         tree.strip_tags(["script", "style", "template"])
         text = _squeezed(tree.root.text() if tree.root else "")
         return any(_squeezed(phrase) in text for phrase in phrases)
 
 
-def leads_to_login(url: str, login: Login) -> bool:
+def leads_to_login(url: str, login: Login | None) -> bool:
     if is_login_url(url):
         return True
+    if login is None:
+        return False
     path, _, query = normalise(login.form or "").partition("?")
     its_path, _, its_query = normalise(url).partition("?")
     # A form on the home page does not make every way home a way to the login.

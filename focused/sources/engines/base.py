@@ -44,6 +44,10 @@ class Engine(ABC):
     def read(self, answer: Download, cursor: Any) -> Results:
         """`answer` may have any status. Raise EngineError for one that is no list of results."""
 
+    def refusal(self, answer: Download) -> str | None:
+        """Why a 429 or a 5xx is final. Otherwise the crawl asks again later."""
+        return None
+
     def secret(self, variable: str) -> str:
         """A key from the environment. If an answer repeats it, it is blanked before anything is stored or shown."""
         if not (value := os.environ.get(variable, "").strip()):

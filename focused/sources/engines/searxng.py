@@ -8,6 +8,10 @@ from focused.sources.engines.wire import json_object, with_parameters
 
 # A word that begins so would choose an engine or a language, or be sent on to another site.
 _SYNTAX = re.compile(r"(?<!\S)[!:]+")
+_LIMITER = (
+    "HTTP 429 from SearXNG's limiter, which allows at most four API requests an hour; "
+    "set server.limiter to false in its settings.yml, or add this address to pass_ip in limiter.toml"
+)
 
 
 class SearXNG(Engine):
@@ -15,6 +19,10 @@ class SearXNG(Engine):
         address, _, own = self.url.partition("?")
         url = f"{address.rstrip('/').removesuffix('/search')}/search?{own}"
         return Ask(with_parameters(url, {"q": _SYNTAX.sub("", query), "format": "json", "pageno": cursor or 1}))
+
+    def refusal(self, answer: Download) -> str | None:
+        """Its limiter sends a bare 429, and counts each further try. A proxy in front would say when to come back."""
+        return _LIMITER if answer.status == 429 and "retry-after" not in answer.headers else None
 
     def read(self, answer: Download, cursor: Any) -> Results:
         if answer.status == 403:

@@ -14,6 +14,7 @@ from focused.sources.forms.words import promising_terms
 from focused.sources.forms.yields import Yields
 from focused.store import Database
 from focused.store.forms import Query
+from focused.store.logins import LoginQueries
 from focused.topics.topic import Topic
 
 _PAGES_READ, _FEW_RELEVANT = 3000, 5
@@ -32,7 +33,7 @@ def next_filling(
         words = _keywords(topic, form, home)
         if not any(word.weight > _LEARNED and word.text not in asked for word in words):
             avoided = [*topic.keywords, *topic.negative_keywords, *asked]
-            learned = _learned_words(db, topic, segmenter, yields, avoided)
+            learned = _learned_words(db, topic, segmenter, yields, avoided, form)
             words += [Value(word, _LEARNED, True) for word in learned if form.can_send(word)]
     return best_filling(slots, words, queries, yields.gains)
 
@@ -46,12 +47,14 @@ def _keywords(topic: Topic, form: Form, home: Page) -> list[Value]:
     return [Value(word, weights.get(word, _OTHER_SCRIPT), True) for word in sendable]
 
 
-def _learned_words(db: Database, topic: Topic, segmenter: Segmenter, yields: Yields, avoided: list[str]) -> list[str]:
+def _learned_words(
+    db: Database, topic: Topic, segmenter: Segmenter, yields: Yields, avoided: list[str], form: Form
+) -> list[str]:
     """From the form's own results. Until it has given a few relevant ones, from the whole crawl."""
     verdicts = yields.verdicts
     if sum(verdict.relevant for verdict in verdicts.values()) < _FEW_RELEVANT:
         verdicts = db.verdicts.get(topic.name, db.pages.sample(_PAGES_READ)) | verdicts
-    terms = db.pages.terms(sorted(verdicts)[:_PAGES_READ])
+    terms = db.pages.terms(LoginQueries(db.connection).public(sorted(verdicts), shown_to=form.action)[:_PAGES_READ])
     if not (keys := sorted(terms)):
         return []
     scores = np.array([verdicts[key].score * verdicts[key].relevant for key in keys])

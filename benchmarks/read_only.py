@@ -1,0 +1,120 @@
+"""Crawl a real MediaWiki as its administrator, and compare its database before and after.
+
+It needs Debian's mediawiki, php-cli and php-sqlite3, and exits with 1 if any table of content has changed.
+"""
+
+import json
+import os
+import re
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+MEDIAWIKI = Path("/usr/share/mediawiki")
+PASSWORD, PAGES = "admin password 1", 150
+ARTICLES = ["Heron", "Delete key", "How to delete your account", "Watch", "删除线"]
+CACHES = re.compile(r"objectcache|l10n_cache|module_deps|job|querycache\w*|searchindex\w*|sqlite_\w+")
+ACTIONS = re.compile(r"action=(watch|unwatch|rollback|markpatrolled|purge|delete|protect)\b|(UserLogout)")
+
+
+def tables(folder: Path) -> dict[str, list]:
+    with closing(sqlite3.connect(folder / "my_wiki.sqlite")) as db:
+        db.text_factory = bytes
+        names = [row[0].decode() for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        db.row_factory = sqlite3.Row
+        rows = {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for name in names if not CACHES.fullmatch(name)}
+        return {name: [dict(row) for row in found] for name, found in rows.items()}
+
+
+def install(folder: Path, origin: str, env: dict[str, str]) -> None:
+    """Only members may read it. Every article has an edit by someone else, to roll back and to patrol."""
+
+    def run(script: str, *arguments: object, text: str = "") -> None:
+        command = ["php", MEDIAWIKI / "maintenance" / script, *arguments]
+        subprocess.run(list(map(str, command)), input=text.encode(), env=env, check=True, capture_output=True)
+
+    places = ["--dbtype", "sqlite", "--dbpath", folder, "--confpath", folder, "--server", origin, "--scriptpath", ""]
+    run("install.php", *places, "--pass", PASSWORD, "Wiki", "Admin")
+    with (folder / "LocalSettings.php").open("a") as settings:
+        settings.write("$wgGroupPermissions['*']['read'] = false;\n$wgNoFollowLinks = false;\n$wgJobRunRate = 0;\n")
+    run("createAndPromote.php", "Ann", "another password 2")
+    for title in ARTICLES:
+        run("edit.php", "--user", "Admin", title, text=f"A bird, in {title}.")
+        run("edit.php", "--user", "Ann", title, text=f"A bird and its nest, in {title}.")
+    links = [f"[[{title}]]" for title in ARTICLES] + ["[[Special:RecentChanges]]", "[[Special:Contributions/Ann]]"]
+    links += [
+        f"[{origin}/index.php?title=Heron&{query} bird]" for query in ("action=purge", "diff=cur", "action=history")
+    ]
+    run("edit.php", "--user", "Admin", "Main Page", text=" ".join(links))
+    run("runJobs.php")
+
+
+def crawl(folder: Path, origin: str, seed: str, pages: int) -> Path:
+    login = {"site": origin, "form": f"{origin}/index.php?title=Special:UserLogin", "user": "Admin"}
+    flags = ["--seeds", seed, "--keywords", "bird", "--strategy", "breadth-first", "--allowed-domains", "127.0.0.1"]
+    flags += ["--logins", json.dumps(login | {"password": "$FOCUSED_LOGIN_WIKI"}), "--delay", "0"]
+    store = folder / f"store-{pages}"
+    command = [sys.executable, "-m", "focused", "crawl", *flags, "--max-pages", str(pages), "--store", str(store)]
+    subprocess.run(command, env=os.environ | {"FOCUSED_LOGIN_WIKI": PASSWORD}, check=True)
+    return store
+
+
+def main() -> None:
+    with TemporaryDirectory() as name, socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        folder, address = Path(name), f"127.0.0.1:{free.getsockname()[1]}"
+        free.close()
+        origin, env = f"http://{address}", os.environ | {"MW_CONFIG_FILE": f"{name}/LocalSettings.php"}
+        install(folder, origin, env)
+        # `php -S` does not log the requests that it hands to a router, and MediaWiki marks action links nofollow.
+        (folder / "router.php").write_text(
+            f"""<?php file_put_contents('{name}/requests', $_SERVER['REQUEST_URI'] . "\\n", FILE_APPEND);
+            if (!str_starts_with($_SERVER['REQUEST_URI'], '/index.php')) return false;
+            ob_start(function ($page) {{
+                file_put_contents('{name}/pages', $page, FILE_APPEND);
+                return str_replace('nofollow', 'dofollow', $page);
+            }});
+            unset($_SERVER['HTTP_ACCEPT_ENCODING']);
+            chdir('{MEDIAWIKI}'); require 'index.php';"""
+        )
+        command = ["php", "-d", "opcache.enable_cli=1", "-S", address, "-t", str(MEDIAWIKI), f"{name}/router.php"]
+        with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
+            try:
+                time.sleep(1)
+                home = f"{origin}/index.php?title=Main_Page"
+                crawl(folder, origin, home, 1)  # a first login has the account's row written
+                before, store = tables(folder), crawl(folder, origin, home, PAGES)
+                after = tables(folder)
+            finally:
+                server.terminate()
+        export = ["export", "--store", str(store), "--all", "--output", str(file := folder / "all.jsonl")]
+        subprocess.run([sys.executable, "-m", "focused", *export], check=True)
+        titles = [json.loads(line)["title"] for line in file.read_bytes().splitlines()]
+        changed = {
+            table: [row for row in rows if row not in before[table]]
+            for table, rows in after.items()
+            if rows != before[table]
+        }
+        requests = (folder / "requests").read_text()
+        result = {
+            "requests": len(requests.splitlines()),
+            "action_links_shown": Counter(
+                map("".join, ACTIONS.findall((folder / "pages").read_text(errors="replace")))
+            ),
+            "action_links_fetched": Counter(map("".join, ACTIONS.findall(requests))),
+            "articles_missed": [title for title in ARTICLES if f"{title} - Wiki" not in titles],
+            "tables": len(after),
+            "tables_changed": changed,
+        }
+        print(json.dumps(result, default=repr, ensure_ascii=False))
+        sys.exit(bool(changed))
+
+
+if __name__ == "__main__":
+    main()
