@@ -38,6 +38,7 @@ class FocusedScheduler(SessionPart, BaseScheduler):
                 fetch.outcome.reason = "redirected to a bad URL"
                 fetch.outcome.redirect = redirected_entry(fetch.entry, request, spider)
                 fetch.outcome.result, fetch.outcome.reason = Result.REDIRECTED, None
+                fetch.outcome.is_temporary = request.meta.get("redirect_reasons", [None])[-1] in (302, 303, 307)
         if fetch:
             fetch.commit()
         return True

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from focused.pages.fingerprints import essences, resemblance, title_key
+from focused.pages.fingerprints import essences, resemblance, say_different_things, title_key
 from focused.records.entry import Entry
 from focused.records.page import Analysis, Download
 from focused.records.terms import Terms
@@ -33,7 +33,7 @@ def find_original(db: Database, entry: Entry, analysis: Analysis, download: Down
     for key in keys[:2]:
         stored = db.pages.get_many([key])[key]
         other = stored.page()
-        if other.title != page.title and stored.host == entry.host:
+        if stored.host == entry.host and (other.title != page.title or say_different_things(page, other)):
             continue
         is_declared = (page.canonical or page.url) == (other.canonical or other.url)
         ours, theirs = essences((page, download), (other, stored.download()))

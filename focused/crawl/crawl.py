@@ -111,14 +111,13 @@ class Crawl:
                 outcome.judged_by[pursuit.name] = judge.revision
 
     def block_reason(self, entry: Entry) -> str | None:
-        """A block or a trap may be found after a URL was queued. Memory only."""
+        """A block may be set after a URL was queued. Memory only."""
         reasons = [pursuit.scope.block(entry.url) for pursuit in self.active]
         if all(reasons):
             return reasons[0]
         if entry.kind == Kind.FORM and (self.options.refresh or not any(p.topic.fill_forms for p in self.active)):
             return "forms are not filled in"
-        is_plain_link = entry.kind == Kind.PAGE and entry.depth and entry.request is None
-        return self._traps.refusal(entry.url) if is_plain_link else None
+        return None
 
     def record(self, outcomes: Sequence[Outcome]) -> None:
         """Commit outcomes together, and learn from them."""
@@ -225,6 +224,7 @@ class Crawl:
                 if self._upkeep.awaits_examples:
                     self._upkeep.take_examples(step)
             yield step
+            self._upkeep.fetch_pruned_bodies(step)
             if step.has_new_revisits and self.options.refresh:
                 self._upkeep.queue_revisits(step, self.options.watch)
             best_by_topic = self._end_step(step, outcomes)

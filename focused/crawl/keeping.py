@@ -1,5 +1,6 @@
 """What a fetch means for the stored page: new, changed, the same or gone; and when to look again."""
 
+from focused.crawl import sessions, trapping
 from focused.crawl.copies import find_original
 from focused.crawl.linking import Source
 from focused.crawl.step import Step
@@ -29,7 +30,8 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
     if outcome.reason in NOT_FOUND or (outcome.redirect and outcome.redirect.key != key):
         _mark_gone(step, outcome, row, stored)
     elif outcome.result in (Result.FAILED, Result.SKIPPED):  # what we have is still the best that is known
-        row.state, row.due_at, row.attempts = State.DONE, step.now + revisits.FIRST_INTERVAL, 0
+        row.state, row.attempts = State.DONE, 0
+        row.due_at = outcome.retry_at or step.now + revisits.FIRST_INTERVAL
     elif row.state == State.DONE:
         has_changed = is_answer and (stored.gone or has_new_items or _differs(outcome, stored))
         history = revisits.after_check(stored.history, step.now - stored.checked_at, has_changed)
@@ -37,6 +39,8 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
         row.due_at = step.now + revisits.interval(history, db.verdicts.highest_score(key))
         if has_changed and outcome.analysis:
             return _add_version(step, outcome, stored)
+        if outcome.download and not stored.has_body and any(each.relevant for each in outcome.verdicts.values()):
+            db.pages.restore_body(stored, outcome.download)
     return None
 
 
@@ -60,7 +64,9 @@ def _mark_gone(step: Step, outcome: Outcome, row: Entry, stored: StoredPage) -> 
 def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Source:
     db, entry, analysis, download = step.db, outcome.entry, outcome.analysis, outcome.download
     assert analysis and download, "only pages have versions"
-    original = find_original(db, entry, analysis, download)
+    original = (None if stored else sessions.compare(step, entry, analysis.page)) or find_original(
+        db, entry, analysis, download
+    )
     copy_of = original.key if original and not original.gives_way else None
     outcome.change = Change.CHANGED if stored else Change.NEW
     outcome.is_listed = copy_of is None and not analysis.page.noindex
@@ -76,6 +82,5 @@ def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Sou
         source.counted = frozenset(link.key for link in stored.page().links)
     else:
         source.number = step.pages = step.pages + 1
-        for pattern in step.traps.observe(entry.url, analysis, is_copy=original is not None):
-            db.hosts.add_trap(pattern)
+        source.is_stale = trapping.observe(step, entry, analysis, is_copy=original is not None)
     return source

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from focused.crawl.pursuit import Pursuit, View
+from focused.crawl.sessions import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.threads import thread_biases
-from focused.frontier.traps import MAX_URL_LENGTH, OTHER_VIEW
-from focused.records.entry import Entry, Kind, State
+from focused.frontier.traps import MAX_URL_LENGTH, NOTHING_NEW, OTHER_VIEW
+from focused.records.entry import LAST, Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.records.outcome import OwnRequest
-from focused.records.page import Analysis, Link, Verdict
+from focused.records.page import Analysis, Link, Page, Verdict
 from focused.records.terms import TermRuns
 from focused.records.urls import host_of
 from focused.strategies import Candidates, Links, Visit
@@ -37,6 +38,7 @@ class Source:
     is_first_visit: bool = True
     counted: frozenset[int] = frozenset()  # targets that an earlier version of the page already spoke for
     bias: float = 0.0  # for the URLs that it is the first to link to
+    is_stale: bool = False  # it brought nothing that pages like it had not
 
 
 class Linker:
@@ -46,7 +48,8 @@ class Linker:
         """When `reviewing`, the pages come again in order, and a URL gathers evidence until its own turn."""
         self.step = step
         self.reviewing = reviewing
-        self.sources = [_with_own_requests(source) for source in sources]
+        pages = under_first_ids(step, [source.analysis.page for source in sources])
+        self.sources = [_with_own_requests(_with_page(*pair)) for pair in zip(sources, pages, strict=True)]
         self.targets = [_targets(source) for source in self.sources]
         keys = {link.key for targets in self.targets for _, link, _ in targets}
         self.entries = step.db.queue.entries(keys)
@@ -79,12 +82,14 @@ class Linker:
             views, thread = self.step.traps.other_views(page), self._thread_biases(pursuit, source)
             for index, link, own in targets:
                 entry = self.entries.get(link.key)
+                if entry and entry.reason == NOTHING_NEW and entry.state == State.SKIPPED:
+                    entry = None  # this page may be a better way to it
                 if entry and not (
                     entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
                 ):
                     continue
                 is_view = link.key in views and not own
-                if why := self._refusal(pursuit, link, depth, own, entry is None) or (is_view and OTHER_VIEW):
+                if why := self._refusal(pursuit, source, link, own, entry is None) or (is_view and OTHER_VIEW):
                     refusals[source.entry.key, link.key] = why
                     continue
                 accepted.add((source.entry.key, link.key))
@@ -95,6 +100,8 @@ class Linker:
                     biases[link.key] = source.bias
                 elif own and own.priority:
                     biases[link.key] = own.priority
+                elif entry is None and not own and self.step.traps.is_suspect(link.url):
+                    biases[link.key] = LAST
                 elif link.key in thread:
                     biases[link.key] = max(thread[link.key], biases.get(link.key, 0.0))
         return chosen, biases
@@ -105,7 +112,10 @@ class Linker:
             return {}
         return thread_biases(self.step, pursuit, key, page, source.verdicts[pursuit.name])
 
-    def _refusal(self, pursuit: Pursuit, link: Link, depth: int, own: OwnRequest | None, is_new: bool) -> str | None:
+    def _refusal(
+        self, pursuit: Pursuit, source: Source, link: Link, own: OwnRequest | None, is_new: bool
+    ) -> str | None:
+        depth = source.entry.depth + 1
         if len(link.url) > MAX_URL_LENGTH:
             return "URL too long"
         if self.logins and any(login.is_ended_by(link) for login in self.logins):
@@ -120,12 +130,15 @@ class Linker:
             return "nofollow"
         if link.language and link.language not in pursuit.languages(self.step.db):
             return OTHER_LANGUAGE
-        return pursuit.scope.link_refusal(link.url, depth) or (self.step.traps.refusal(link.url) if is_new else None)
+        if (why := pursuit.scope.link_refusal(link.url, depth)) or not is_new:
+            return why
+        return self.step.traps.refusal(link.url, source.entry.url, source.is_stale or source.entry.key in self.copies)
 
     def _admit(self, source: Source, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
         depth, parent = source.entry.depth + 1, source.entry.key
         if known is None:
-            self.new_keys.add(link.key)
+            if link.key not in self.entries:
+                self.new_keys.add(link.key)
             entry = Entry(link.key, link.url, host_of(link.url), depth=depth, parent=parent)
         else:
             entry = replace(known, depth=depth, parent=parent) if depth < known.depth else replace(known)
@@ -179,6 +192,12 @@ class Linker:
 
 def _merge_bias(old: EvidenceRow | None, new: float) -> float:
     return max(old.bias, new or old.bias) if old and old.waiting and old.bias not in (0, _UNEARNED) else new
+
+
+def _with_page(source: Source, page: Page) -> Source:
+    if page is source.analysis.page:
+        return source
+    return replace(source, analysis=replace(source.analysis, page=page))
 
 
 def _with_own_requests(source: Source) -> Source:

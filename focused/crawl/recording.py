@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from focused.crawl import retries
+from focused.crawl.doubts import screen
 from focused.crawl.keeping import keep
 from focused.crawl.linking import Linker, Source
 from focused.crawl.listings import listings_to_read, pageless_source, settle_guess, take_listing
@@ -36,7 +37,9 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     if not outcomes:
         return
     db, keys = step.db, [outcome.entry.key for outcome in outcomes]
-    stored, rows = db.pages.get_many(keys), [_after(step, outcome) for outcome in outcomes]
+    stored = db.pages.get_many(keys)
+    screen(step, outcomes, stored)
+    rows = [_after(step, outcome) for outcome in outcomes]
     _judge(step, outcomes)
     sources = [_take(step, outcome, row, stored.get(row.key)) for outcome, row in zip(outcomes, rows, strict=True)]
     db.queue.save(rows)

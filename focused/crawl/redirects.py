@@ -28,6 +28,8 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
         if source.request and not known.request:
             target.spider, target.request = outcome.redirect.spider, outcome.redirect.request
     wanted, why = False, None
+    parent = db.queue.entry(source.parent) if source.parent is not None else None
+    trap = step.traps.refusal(target.url, source.url) or step.traps.refusal(target.url, (parent or source).url)
     for pursuit in step.pursuits:
         rows = db.evidence.rows(pursuit.name, {source.key, target.key})
         if (row := rows.get(source.key)) is None:
@@ -35,9 +37,9 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
         if kind in MEDIA:
             why = pursuit.scope.media_refusal(target.url)
         elif row.bias >= SEED_SCORE or source.is_guess:
-            why = pursuit.scope.block(target.url) or step.traps.refusal(target.url)
+            why = pursuit.scope.block(target.url) or trap
         else:
-            why = pursuit.scope.refusal(target.url, target.depth) or step.traps.refusal(target.url)
+            why = pursuit.scope.refusal(target.url, target.depth) or trap
         if why is None:
             wanted = True
             better = max(row, rows.get(target.key, row), key=lambda each: each.score)

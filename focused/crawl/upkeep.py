@@ -27,6 +27,8 @@ class Upkeep:
         self.awaits_examples = False
         self.retry_at = inf
         self.revisit_at = inf
+        self._revisions: list[int] = []  # of the classifiers, when pruned pages were last looked for
+        self._refetched: set[int] = set()
 
     def begin(self, step: Step, options: Options, is_joining: bool) -> None:
         refresh = options.refresh
@@ -54,6 +56,7 @@ class Upkeep:
             self._revisit(step, [entry for entry in shells if entry.spider in (None, self.spider)])
         if refresh:
             self.queue_revisits(step, options.watch, everything=refresh == "all" and not is_joining)
+        self.fetch_pruned_bodies(step)
         for failed in self._batches(step, State.FAILED, None) if options.retry_failed else ():
             again = [entry for entry in failed if entry.kind not in (Kind.QUERY, Kind.FORM)]  # their sources decide
             replace(step, offers=[]).requeue([replace(entry, attempts=0, redirects=0, reason=None) for entry in again])
@@ -88,6 +91,16 @@ class Upkeep:
                     review(step, pursuit)
                 elif any(example.is_label for example in step.db.topics.examples(pursuit.name)):
                     learn_labels(step, pursuit)
+
+    def fetch_pruned_bodies(self, step: Step) -> None:
+        """New verdicts may want a page whose body was dropped. Its validators would get only a 304."""
+        if (revisions := [pursuit.judge.revision for pursuit in step.pursuits]) == self._revisions:
+            return
+        self._revisions = revisions
+        entries = step.db.queue.entries(step.db.pages.pruned_but_relevant() - self._refetched).values()
+        if wanted := [entry for entry in entries if entry.spider in (None, self.spider)]:
+            self._refetched.update(entry.key for entry in wanted)
+            self._revisit(step, [replace(entry, etag=None, last_modified=None) for entry in wanted])
 
     def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
         # Pages that are gone have left the state DONE, and are the only others with a due time.

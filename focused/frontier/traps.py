@@ -1,18 +1,23 @@
-"""Spaces of URLs without end: repeating paths, calendars, session ids, facets and a forum's views."""
+"""Spaces of URLs without end: repeating paths, calendars, session ids, facets and a forum's views.
+
+A trap has no end only because its own pages lead further in. So only their links are refused, and only once they
+have stopped bringing anything new. A link to the same URL from any other page is followed, last.
+"""
 
 import re
 from collections import Counter, OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-import numpy as np
-
+from focused.frontier.novelty import Seen
 from focused.pages.forums.addresses import other_views, thread_of
 from focused.records.page import Analysis, Page
-from focused.records.terms import TermIds
+from focused.records.urls import origin_of
 
 MAX_URL_LENGTH = 2048
 OTHER_VIEW = "trap: another view of a forum"
+NOTHING_NEW = "trap: nothing new"
+_REPEATING_PATH, _MANY_PARAMETERS = "trap: repeating path", "trap: too many parameters"
 _MAX_SEGMENTS, _MAX_PARAMETERS, _MAX_REPEATS = 24, 24, 3
 _REPEATED_RUN = re.compile(r"((?:/[^/]+){2,4})\1\1(?:/|$)")
 _DATE = re.compile(
@@ -20,26 +25,22 @@ _DATE = re.compile(
 )
 _TOKEN = re.compile(r"(?<![0-9a-z])(?=[a-z]*\d)[0-9a-z]{16,}", re.I)
 _NUMBER = re.compile(r"-?\d+")
-# A pattern that has shown this many different words is a real collection.
-_RICH_VOCABULARY = 20_000
 _PATTERNS_WATCHED = 1000
 _FACET_COMBINATIONS = 6
 
 
-def shape_refusal(url: str) -> str | None:
-    """Why a URL is not followed, from its shape alone."""
-    if len(url) > MAX_URL_LENGTH:
-        return "URL too long"
+def _odd_shape(url: str) -> tuple[str, int] | None:
+    """What is odd about a URL, and how many parts the odd half of it has."""
     path, _, query = url.partition("?")
     if path.count("/") > 5:
         segments = path.split("/")[3:]
         words = Counter(segment for segment in segments if not segment.isdigit())
         if len(segments) > _MAX_SEGMENTS or max(words.values(), default=0) > _MAX_REPEATS or _REPEATED_RUN.search(path):
-            return "trap: repeating path"
+            return _REPEATING_PATH, len(path.rstrip("/").split("/"))
     if query.count("&") >= _MAX_REPEATS:
         pairs = Counter(query.split("&"))
         if pairs.total() > _MAX_PARAMETERS or max(pairs.values()) > _MAX_REPEATS:
-            return "trap: too many parameters"
+            return _MANY_PARAMETERS, pairs.total()
     return None
 
 
@@ -66,49 +67,73 @@ def _looks_generated(url: str) -> bool:
 
 @dataclass(slots=True)
 class _Watch:
-    words: TermIds = field(default_factory=lambda: np.empty(0, np.uint32))
+    seen: Seen = field(default_factory=Seen)
     stale: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """What one page showed."""
+
+    is_stale: bool = False
+    closes: frozenset[str] = frozenset()
+    opens: frozenset[str] = frozenset()
+
+
 class Traps:
-    """Closes a pattern when its pages keep bringing nothing new, however relevant they look."""
+    """Closes a pattern when its pages keep bringing nothing new, however relevant they look. News opens it again."""
 
     def __init__(self, limit: int, closed: Iterable[str] = ()) -> None:
         self.limit = limit
         self.closed = set(closed)
         self._watches: OrderedDict[str, _Watch] = OrderedDict()
 
-    def refusal(self, url: str) -> str | None:
-        if not self.limit:
-            return "URL too long" if len(url) > MAX_URL_LENGTH else None
-        is_closed = self.closed and not self.closed.isdisjoint((pattern_of(url), _with_names(url)))
-        return shape_refusal(url) or ("trap: nothing new" if is_closed else None)
+    def is_closed(self, url: str) -> bool:
+        return bool(self.limit and self.closed) and not self.closed.isdisjoint((pattern_of(url), _with_names(url)))
+
+    def is_suspect(self, url: str) -> bool:
+        """Whether it goes last."""
+        return self.is_closed(url) or bool(self.limit and _odd_shape(url))
+
+    def refusal(self, url: str, source: str, is_stale: bool = False) -> str | None:
+        """Why a link from the page at `source` is not followed. `is_stale`: that page brought nothing new."""
+        if len(url) > MAX_URL_LENGTH:
+            return "URL too long"
+        if self.limit and (shape := _odd_shape(url)):
+            before = _odd_shape(source)
+            if is_stale or (before and before[0] == shape[0] and before[1] < shape[1]):
+                return shape[0]
+        return NOTHING_NEW if self.is_closed(url) and (is_stale or self.is_closed(source)) else None
 
     def other_views(self, page: Page) -> set[int]:
         """The keys of the links that would bring nothing new, for a reason that only their page shows."""
         return other_views(page) if self.limit and page.is_forum else set()
 
-    def observe(self, url: str, analysis: Analysis, is_copy: bool) -> set[str]:
-        """Return the patterns that this page closes."""
-        is_generated = _looks_generated(url)
-        pattern = pattern_of(url)
-        if not self.limit or not (is_generated or is_copy or pattern in self._watches):
-            return set()
+    def observe(self, url: str, analysis: Analysis, is_copy: bool) -> Finding:
+        shape = _odd_shape(url)
+        pattern = f"{origin_of(url)} {shape[0]}" if shape else pattern_of(url)
+        is_generated, is_closed = bool(shape) or _looks_generated(url), self.is_closed(url)
+        if not self.limit or not (is_generated or is_copy or is_closed or pattern in self._watches):
+            return Finding()
+        is_first = pattern not in self._watches
         watch = self._watches.setdefault(pattern, _Watch())
         self._watches.move_to_end(pattern)
         if len(self._watches) > _PATTERNS_WATCHED:
             self._watches.popitem(last=False)
-        is_stale = is_copy
         # Page after page of replies may say nothing but thanks.
-        if is_generated and not (is_copy or analysis.page.posts) and len(watch.words) < _RICH_VOCABULARY:
-            known = len(watch.words)
-            watch.words = np.unique(np.concatenate([watch.words, analysis.terms.ids, analysis.link_terms.ids]))
-            is_stale = len(watch.words) == known
-        watch.stale = [*watch.stale, _with_names(url)] if is_stale else []
+        is_stale = is_copy or (is_generated and not analysis.page.posts and not watch.seen.add(url, analysis))
+        if not is_stale:
+            watch.stale = []
+            # After a restart, any page is new to the watch.
+            opens = frozenset() if is_first else frozenset(self.closed & {pattern_of(url), _with_names(url)})
+            self.closed -= opens
+            return Finding(opens=opens)
+        if not is_closed:
+            watch.stale.append(_with_names(url))
         if len(watch.stale) < self.limit:
-            return set()
+            return Finding(is_stale)
         # One script may serve a whole site, so only facets, which mix their parameters freely, close all of it.
-        closing, watch.stale = set(watch.stale), []
-        closing = {pattern} if len(closing) >= _FACET_COMBINATIONS else closing
-        self.closed |= closing
-        return closing
+        closes, watch.stale = frozenset(watch.stale), []
+        closes = frozenset([pattern_of(url)]) if len(closes) >= _FACET_COMBINATIONS else closes
+        self.closed |= closes
+        return Finding(is_stale, closes)

@@ -15,17 +15,6 @@ _REFRESH_TAG = re.compile(r"""http-equiv\s*=\s*['"]?refresh""", re.IGNORECASE)
 _NOSCRIPT = re.compile(r"<noscript.*?(?:</noscript|\Z)", re.IGNORECASE | re.DOTALL)
 _LONGEST_REFRESH = 10
 _FEED_TYPES = ("application/rss+xml", "application/atom+xml")
-# "Not found" alone, or beside a site's name. An article about error 404 has more to say.
-_MISSING = re.compile(
-    r"(?:^|[|:：–—_-])\s*(?:(?:oops|sorry|error|抱歉|对不起|很抱歉)\W*)*(?:404\W*)?(?:error\W*)?"
-    r"(?:404|(?:(?:the|this|that) )?(?:page|file|article|product|content)? ?"
-    r"(?:was |is |could |can)?(?:not (?:be )?found"
-    r"|does(?: not|n.t) exist|no longer (?:exists|available))"
-    r"|(?:您|你)?(?:要?(?:访问|訪問|查找)的)?(?:页面|頁面|网页|網頁|文章|商品|内容)(?:不存在|未找到|没有找到|找不到了?|已被?删除)"
-    r"|找不到(?:该|此)?(?:页面|頁面|网页|網頁))[\s.!。！]*(?:$|[|:：–—_(-])",
-    re.IGNORECASE,
-)
-_LONGEST_ERROR_PAGE = 600
 
 
 class Refresh(NamedTuple):
@@ -102,10 +91,3 @@ def _header_words(header: str) -> set[str]:
         if is_for_us:
             words.add(name)
     return words
-
-
-def says_not_found(title: str, text: str) -> bool:
-    """A soft 404: an error page sent with status 200."""
-    return len(text) < _LONGEST_ERROR_PAGE and any(
-        _MISSING.search(line[:150]) for line in (title, text.partition("\n")[0])
-    )

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from focused.pages.directives import header_directives, says_not_found
+from focused.pages.directives import header_directives
 from focused.pages.formats import Format, decode
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
 from focused.pages.links import with_unshown
+from focused.pages.not_found import says_not_found
 from focused.pages.pdf import read_pdf
 from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page

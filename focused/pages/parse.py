@@ -3,7 +3,7 @@
 from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.pages.directives import header_directives, read_directives, says_not_found
+from focused.pages.directives import header_directives, read_directives
 from focused.pages.formats import START, Format, decode, format_of
 from focused.pages.forums.addresses import plain_links
 from focused.pages.forums.posts import read_posts
@@ -12,6 +12,7 @@ from focused.pages.forums.software import is_declared_article
 from focused.pages.limits import MAX_LINKS, Unreadable, is_light
 from focused.pages.links import find_links, with_unshown
 from focused.pages.markup import read_markup
+from focused.pages.not_found import says_not_found
 from focused.pages.redirects import onward
 from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page

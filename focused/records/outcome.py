@@ -56,6 +56,7 @@ class Outcome:
     requests: list[OwnRequest] = field(default_factory=list)
     items: list[OwnItem] = field(default_factory=list)
     redirect: Entry | None = None
+    is_temporary: bool = False  # the redirect, by its status
     retry_at: float | None = None
     listing: Listing | None = None
     results: Results | None = None  # of a query

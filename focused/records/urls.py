@@ -13,9 +13,16 @@ if TYPE_CHECKING:
 
 SCHEMES = ("http://", "https://", "ftp://")
 _LONGEST_ORIGIN = 270  # DNS allows a name 253 characters
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid)=[^/?;]*", re.IGNORECASE)
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid)=[^/?;]*", re.IGNORECASE)
+# Only names that one program owns. `utm_zone` may be a map's, and `session_id` a parliament's.
 _NOISE_PARAMETER = re.compile(
-    r"(?:utm_\w+|gclid|dclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|spm|jsessionid|phpsessid|aspsessionid\w*|session_?id)=",
+    r"(?:utm_(?:source|medium|campaign|term|content|id|name|reader|referrer|brand|cid|source_platform|creative_format"
+    r"|marketing_tactic)|gclid|dclid|fbclid|msclkid|yclid|mc_[ce]id|_ga|jsessionid|phpsessid|aspsessionid\w*)="
+    r"|spm=[\w-]+(?:\.[\w-]+){2}",
+    re.IGNORECASE,
+)
+_MAY_BE_SESSION = re.compile(
+    r"[?&;](\w*sess(?:ion)?[_-]?(?:id|key|token)?(?==)|(?:s|sid|oscsid|zenid|cfid|cftoken)(?==[\w%-]{8}))=([^&;?/]*)",
     re.IGNORECASE,
 )
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
@@ -49,6 +56,14 @@ def normalise(url: str) -> str:
     kept = [pair for pair in query.split("&") if pair and not _NOISE_PARAMETER.match(pair)]
     kept.sort(key=lambda pair: pair.partition("=")[0])
     return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def split_session(url: str) -> tuple[str, str, str] | None:
+    """If a parameter may be a session id: the URL without it, its name and its value. Only the pages can tell."""
+    if "=" not in url or not (match := _MAY_BE_SESSION.search(url)):
+        return None
+    before, after = url[: match.start()], url[match.end() :]
+    return f"{before}?{after[1:]}" if match[0][0] == "?" else before + after, match[1].lower(), match[2]
 
 
 def _plain_escape(match: re.Match[str]) -> str:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, inspect
 from sqlalchemy.schema import CreateColumn
 
 from focused.store import format2_logins, schema
+from focused.store.format2_guesses import rekey_urls, reopen_guesses
 
 
 def add_what_the_schema_has_gained(connection: Connection) -> None:
@@ -27,6 +28,8 @@ def add_what_the_schema_has_gained(connection: Connection) -> None:
 STEPS: list[Callable[[Connection], None]] = [
     add_what_the_schema_has_gained,
     format2_logins.keep_accounts_private,
+    rekey_urls,
+    reopen_guesses,
 ]
 
 

@@ -20,9 +20,6 @@ class HostQueries(Queries):
     def traps(self) -> list[str]:
         return list(self.connection.scalars(select(traps)))
 
-    def add_trap(self, pattern: str) -> None:
-        upsert(self.connection, traps, [(pattern,)], update="")
-
     def seeded_names(self) -> list[str]:
         return list(self.connection.scalars(select(seeded_names)))
 

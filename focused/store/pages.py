@@ -14,7 +14,7 @@ from focused.records.outcome import Change
 from focused.records.packing import pack, unpack_body, unpack_page
 from focused.records.page import Analysis, ChangeHistory, Download, Page
 from focused.records.terms import Ints, Terms
-from focused.store.schema import features, pages, verdicts, versions
+from focused.store.schema import features, pages, topics, verdicts, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
@@ -74,6 +74,10 @@ class StoredPage:
     def history(self) -> ChangeHistory:
         return ChangeHistory(self._checks, self._changes, self._days)
 
+    @property
+    def has_body(self) -> bool:
+        return self._body is not None
+
     def page(self) -> Page:
         return unpack_page(self._page)
 
@@ -99,6 +103,11 @@ class NewVersion:
     follow_links: bool
     title_key: int = 0
     copy_of: int | None = None
+
+
+def _kept_headers(download: Download) -> str:
+    lines = (line for line in download.header_lines if line[0].lower() not in _SECRET_HEADERS)
+    return json.dumps([(name.decode("latin-1"), value.decode("latin-1")) for name, value in lines])
 
 
 class PageQueries(Queries):
@@ -135,14 +144,9 @@ class PageQueries(Queries):
 
     def add_version(self, version: NewVersion, now: float) -> None:
         key, page, download = version.entry.key, version.analysis.page, version.download
-        headers = [
-            (name.decode("latin-1"), value.decode("latin-1"))
-            for name, value in download.header_lines
-            if name.lower() not in _SECRET_HEADERS
-        ]
         row = {"key": key, "change": version.change, "fetched_at": now, "status": download.status}
         packed = version.analysis.packed or pack(page, download)
-        row |= {"headers": json.dumps(headers), "body": packed.body, "page": packed.page}
+        row |= {"headers": _kept_headers(download), "body": packed.body, "page": packed.page}
         latest = {"sequence": self.connection.scalar(_ADD_VERSION, row), "digest": packed.digest}
         latest |= {"url": page.url, "title": page.title, "follow_links": version.follow_links}
         latest |= {"fetched_at": now, "checked_at": now, "gone": False, "noindex": page.noindex}
@@ -195,6 +199,21 @@ class PageQueries(Queries):
         is_wanted = versions.c.key.in_(select(verdicts.c.key).where(verdicts.c.relevant))
         off_topic = update(versions).where(versions.c.body.is_not(None), ~is_wanted).values(body=None)
         return self.connection.execute(off_topic).rowcount, emptied
+
+    def pruned_but_relevant(self) -> set[int]:
+        is_relevant = select(verdicts.c.key).where(
+            verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == versions.c.key, verdicts.c.relevant
+        )
+        is_latest = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence)
+        query = select(versions.c.key).where(versions.c.body.is_(None), versions.c.page.is_not(None))
+        return set(self.connection.scalars(query.where(is_relevant.exists(), is_latest.where(IS_LISTED).exists())))
+
+    def restore_body(self, stored: StoredPage, download: Download) -> None:
+        """Give a pruned page that has not changed its body back, in the version that it has."""
+        packed = pack(stored.page(), download)
+        version = update(versions).where(versions.c.sequence == stored.sequence)
+        self.connection.execute(version.values(headers=_kept_headers(download), body=packed.body))
+        self.connection.execute(_UPDATE_PAGE, {"page_key": stored.key, "digest": packed.digest})
 
     def get(self, key: int) -> StoredPage | None:
         return self.get_many([key]).get(key)

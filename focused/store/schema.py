@@ -189,6 +189,7 @@ versions = Table(
     _required("headers", Text),  # JSON
     Column("page", LargeBinary),  # JSON, compressed: title, text, and links with their anchors
     Column("body", LargeBinary),  # compressed
+    _partial_index("versions_pruned", "key", where="body IS NULL AND page IS NOT NULL"),
     sqlite_autoincrement=True,
 )
 
@@ -261,6 +262,29 @@ workers = Table(
 
 # Patterns of URLs that turned out to have no end.
 traps = Table("traps", metadata, _name("pattern"))
+
+# Parameters that may be session ids; the columns are store.traps.Parameter.
+session_parameters = Table(
+    "session_parameters",
+    metadata,
+    _name("name"),
+    _required("same", Integer),
+    _required("different", Integer),
+    _required("is_session", Boolean),
+)
+
+# The key of a URL without such a parameter, and of the first URL that had it.
+session_urls = Table("session_urls", metadata, _key("bare"), _required("key", Int64))
+
+# URLs whose last answer was unlike a page, or unlike the stored one; the columns are store.doubts.Doubt.
+doubts = Table(
+    "doubts",
+    metadata,
+    _key(),
+    Column("answer", Int64, nullable=False, index=True),
+    _required("since", Double),
+    _required("checks", Integer),
+)
 
 # The host names of all the seeds ever given, for the address guard.
 seeded_names = Table("seeded_names", metadata, _name("name"))
