@@ -78,9 +78,10 @@ class Cluster:
         touched = {entry.host for _, scored in step.offers for entry, _ in scored} - self.owned
         stamp = db.workers.mark(touched.union(*best_by_topic.values()))
         news = _News(stamp, self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf, workers=len(others) + 1)
-        if step.now - self._balanced_at >= self._host_count * _BALANCING_SECONDS_A_HOST:
+        if step.steady - self._balanced_at >= self._host_count * _BALANCING_SECONDS_A_HOST:
             news.claimed = self._balance(step, others)
         news.claimed |= still_held
+        news.claimed = {name: until + step.skew for name, until in news.claimed.items()}
         changed = db.workers.marked_since(self.id, self.news.seen) | news.claimed.keys()
         for topic in frontier.lanes if changed else ():
             news.best_by_topic[topic] = dict.fromkeys(changed, -inf) | db.evidence.best_by_host(topic, changed)
@@ -122,7 +123,7 @@ class Cluster:
 
     def _balance(self, step: Step, others: Sequence[Worker]) -> dict[str, float]:
         counts = step.db.workers.count_hosts()
-        self._balanced_at, self._host_count = step.now, sum(counts.values())
+        self._balanced_at, self._host_count = step.steady, sum(counts.values())
         fair, rest = divmod(self._host_count, len(others) + 1)
         fair += bool(rest) and all(counts.get(worker.id, 0) >= fair for worker in others)
         surplus = counts.get(self.id, 0) - fair

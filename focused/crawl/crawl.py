@@ -8,10 +8,12 @@ from math import inf
 import numpy as np
 
 from focused.crawl import cluster
+from focused.crawl.clock import steady_clock
 from focused.crawl.cluster import Cluster
 from focused.crawl.definitions import stored_analyser, stored_topics
 from focused.crawl.dispatch import Dispatch
 from focused.crawl.ending import stop_reason
+from focused.crawl.outages import Outage, Outages
 from focused.crawl.pacing import Pacing
 from focused.crawl.plan import Plan
 from focused.crawl.pursuit import Pursuit
@@ -25,13 +27,12 @@ from focused.crawl.upkeep import Upkeep
 from focused.frontier.addresses import AddressGuard
 from focused.frontier.lane import Lane
 from focused.frontier.traps import Traps
-from focused.records.entry import EXAMPLE_SCORE, MEDIA, PINNED, Entry, Kind
+from focused.records.entry import EXAMPLE_SCORE, MEDIA, PINNED, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, OwnItem
 from focused.store import Database, Store
 from focused.store.runs import HEARTBEAT
 
 _POLL_INTERVAL = 1.0
-_NETWORK_IS_UP_FOR = 60.0
 _LEAST_SHARED_WINDOW = 4
 
 
@@ -48,20 +49,24 @@ class Crawl:
         seed: int = 0,
         class_path: str | None = None,
     ) -> None:
+        """`clock` gives the dates that are stored. Waits go by it too, unless it is the system's, which may be set."""
+        self._calendar, clock = clock, steady_clock() if clock is time.time else clock
         self.store, self.spider, self.agent, self.clock = store, spider, agent, clock
-        self.tally = Tally()
+        self.tally = Tally(clock())
         self._pacing = Pacing()
         self._polled_at = self._written_at = clock()
         self._poll_interval = cluster.POLL_INTERVAL if store.is_shared else _POLL_INTERVAL
         with store.write() as db:
+            last_run = db.runs.latest()
             run, self.names, self.options, is_joining = start_run(
-                db, plan, class_path or spider, store.is_shared, clock()
+                db, plan, class_path or spider, store.is_shared, self._calendar()
             )
             self._run, self.pages = run.id, db.pages.count()
             self._dispatch = Dispatch(self.options, clock)
             self.frontier, self.budget = self._dispatch.frontier, self._dispatch.budget
             self.frontier.lanes = {name: Lane() for name in self.names}
             self.frontier.is_barred = self.block_reason
+            self._outages = Outages(self.frontier.hosts, self.options.patience)
             self.guard = AddressGuard(self.options.allowed_networks)
             self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
@@ -77,12 +82,14 @@ class Crawl:
             self._relevant_before = db.verdicts.count_relevant(self.names) - run.relevant
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
-            for host, until in db.hosts.resting(clock()).items():
-                self.frontier.hosts[host].rest_until = until
+            if last_run and not is_joining and last_run.seen_at > step.now:  # the clock was set back since
+                db.hosts.shift_rests(step.now - last_run.seen_at)
+            for host, until in db.hosts.resting(step.now).items():
+                self.frontier.hosts[host].rest_until = until + step.skew
             self._cluster = Cluster(db, run.id, self._dispatch, self.options.lease) if store.is_shared else None
             best_by_topic = self._end_step(step, ())
         self._apply(step, (), best_by_topic)
-        self.budget.started_at = run.started_at if is_joining else clock()
+        self.budget.started_at = run.started_at + step.skew if is_joining else clock()
 
     def next(self) -> Entry | None:
         """The request to make now, if any. Memory only."""
@@ -125,11 +132,14 @@ class Crawl:
             self.release(outcome.entry)
         with self._step(outcomes) as step:
             taken = self._cluster.still_ours(step, outcomes) if self._cluster else outcomes
+            with self._dispatch.lock:
+                step.findings = self._outages.observe(step.db, taken, step.steady, self._owns)
+            taken = step.findings.outcomes
             revisions, pages_before = [pursuit.judge.revision for pursuit in self.active], step.pages
             for source in self.sources:
                 source.preview(step, taken)
             record(step, taken)
-            step.db.hosts.save_rests(self.frontier.hosts.long_rests({each.entry.host for each in taken}, step.now))
+            self._heed_outages(step, outcomes)
             if any(outcome.entry.kind == Kind.EXAMPLE for outcome in taken):
                 self._upkeep.take_examples(step)
             self._pacing.after_pages(step, step.pages - pages_before)
@@ -141,6 +151,8 @@ class Crawl:
                 relevant = in_run - step.db.runs.get(self._run).relevant
             step.totals = step.db.runs.advance(self._run, len(fetched), relevant, step.now)
         self.tally.count(taken)
+        own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
+        self.tally.note_retries(taken, own_faults, step.steady)
         self.budget.note([each.is_new_and_relevant(self.names) for each in fetched if each.entry.kind not in MEDIA])
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
@@ -172,7 +184,7 @@ class Crawl:
                 if step.db.topics.has_commands():
                     apply_commands(step)
                 upkeep.release_what_is_due(step, self.options.watch)
-                step.db.runs.advance(self._run, 0, 0, now)
+                step.db.runs.advance(self._run, 0, 0, step.now)
                 if is_sources_turn:
                     upkeep.turn_to_sources(step)
         if is_poll:
@@ -182,7 +194,16 @@ class Crawl:
     def stop_reason(self) -> str | None:
         """Why the crawl is over, or None while it is not. Memory only."""
         more_may_come = self._upkeep.sources_may_have_more or self._others_are_busy()
-        return stop_reason(self._dispatch, self.tally, self._upkeep.retry_at, self.pages > 0, more_may_come)
+        return stop_reason(self._dispatch, self._outages, self.tally, self._upkeep.retry_at, more_may_come)
+
+    def awaited(self) -> tuple[Outage, float] | None:
+        """The outage that holds up the whole crawl, and for how many more seconds at most. Memory only."""
+        with self._dispatch.lock:
+            now, hosts = self.clock(), self.frontier.hosts
+            if any(not hosts[name].troubles for name in self._dispatch.hosts_with_links()):
+                return None
+            found = self._outages.awaited(now)
+            return found and (found[0], found[1] - now)
 
     def close(self, reason: str) -> None:
         with self.store.write() as db:
@@ -193,6 +214,17 @@ class Crawl:
                 self._pacing.end(step)
                 db.runs.stop(self._run, reason, step.now)
                 self.budget.relevant = max(db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
+
+    def _heed_outages(self, step: Step, outcomes: Sequence[Outcome]) -> None:
+        rests = self.frontier.hosts.long_rests({each.entry.host for each in outcomes}, step.steady)
+        step.db.hosts.save_rests({name: step.now + left for name, left in rests.items()})
+        step.errands += step.findings.probes
+        if keys := step.findings.recovered:
+            step.requeue([entry for entry in step.db.queue.entries(keys).values() if entry.state == State.DEFERRED])
+            self._upkeep.release_what_is_due(step, is_watching=False)
+
+    def _owns(self, host: str) -> bool:
+        return self._cluster is None or host in self._cluster.owned
 
     def _others_are_busy(self) -> bool:
         return self._cluster is not None and not self._cluster.news.is_over
@@ -209,11 +241,9 @@ class Crawl:
         return min(self._polled_at + self._poll_interval, self._due_at())
 
     def _new_step(self, db: Database) -> Step:
-        now = self.clock()
-        is_up = now - self.frontier.hosts.answered_at < _NETWORK_IS_UP_FOR
-        return Step(
-            db, self.pursuits, now, self.pages, self.frontier.robots, self._traps, bool(self.options.refresh), is_up
-        )
+        now, is_refresh = self._calendar(), bool(self.options.refresh)
+        skew = self.clock() - now
+        return Step(db, self.pursuits, now, self.pages, self.frontier.robots, self._traps, is_refresh, skew)
 
     @contextmanager
     def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
@@ -240,13 +270,15 @@ class Crawl:
     def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, float]]) -> None:
         """Tell the frontier what the store now holds."""
         frontier, team = self.frontier, self._cluster
-        self._upkeep.retry_at, self._written_at = min(self._upkeep.retry_at, step.next_due), step.now
+        if not step.findings.recovered:  # or it was read from the store
+            self._upkeep.retry_at = min([self._upkeep.retry_at, *step.retries.values()])
+        self._written_at = step.steady
         for name in step.seeded_names:
             self.guard.trust(name)
         with self._dispatch.lock:
             self.pages = step.pages
             if any(outcome.download or outcome.is_page for outcome in outcomes):
-                frontier.hosts.answered_at = step.now
+                frontier.hosts.answered_at = step.steady
             if step.totals and not team:
                 self.budget.fetched, self.budget.relevant = step.totals
             for outcome in outcomes:

@@ -23,7 +23,7 @@ class Dispatch:
     def __init__(self, options: Options, clock: Callable[[], float]) -> None:
         self.clock = clock
         self.concurrency = options.concurrency
-        self.frontier = Frontier(Hosts(options.delay, options.host_concurrency), options.focus)
+        self.frontier = Frontier(Hosts(options.delay, options.host_concurrency, options.patience), options.focus)
         self.budget = Budget(options, clock())
         self.lock = RLock()
         self.window = 1  # how many fetches may be out whose verdicts are not known yet

@@ -54,6 +54,9 @@ class Options(BaseModel):
     trap_limit: int = Field(
         30, ge=0, description="Close a pattern of URLs after this many pages in a row with nothing new; 0 follows all."
     )
+    patience: Duration = Field(
+        3600.0, ge=0, description="The longest that a crawl waits for a host or a network that is down, such as 10m."
+    )
     lease: Duration = Field(
         20.0, ge=1, description="On PostgreSQL: seconds after which a silent worker loses its hosts."
     )

@@ -31,7 +31,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     for outcome in outcomes:
         if outcome.entry.kind == Kind.ROBOTS:
             _record_robots(step, outcome)
-        elif outcome.entry.is_guess:
+        elif outcome.entry.is_guess and outcome.entry.key not in step.findings.spared:
             settle_guess(step, outcome)
     outcomes = [outcome for outcome in outcomes if outcome.entry.kind != Kind.ROBOTS]
     if not outcomes:
@@ -76,9 +76,9 @@ def _after(step: Step, outcome: Outcome) -> Entry:
         outcome.result = Result.FAILED
     entry = replace(outcome.entry, state=_STATES[outcome.result], reason=outcome.reason, due_at=None, redirect_to=None)
     if outcome.result is Result.RETRY:
-        entry.due_at = outcome.retry_at or step.now + retries.wait_after(entry.attempts)
-        entry.attempts = retries.attempts_after(entry, step.network_is_up)
-        step.next_due = min(step.next_due, entry.due_at)
+        usual = outcome.retry_at or step.steady + retries.wait_after(entry.attempts)
+        entry.due_at = step.retries[entry.key] = step.findings.due.get(entry.key, usual)
+        entry.attempts = retries.attempts_after(entry, entry.key in step.findings.spared)
     elif outcome.result is Result.REDIRECTED and outcome.redirect:
         if entry.kind in MEDIA:
             outcome.redirect = replace(outcome.redirect, key=media_key(outcome.redirect.url))
@@ -116,14 +116,14 @@ def _record_robots(step: Step, outcome: Outcome) -> None:
     elif outcome.result in (Result.FETCHED, Result.REDIRECTED) or _is_missing(outcome):
         # A missing file forbids nothing, and neither does one that redirects without end.
         body = outcome.download.body[: robots.MAX_BYTES + 1] if outcome.download else b""
-        step.db.hosts.save_robots(origin, step.now, body)
-        step.rules.append((origin, Rules.parse(body, step.now)))
+        step.db.hosts.save_robots(origin, step.steady, body)
+        step.rules.append((origin, Rules.parse(body, step.steady)))
     else:
         failures = before.failures if (before := step.robots.get(origin)) else 0
         is_passing = outcome.result in (Result.RETRY, Result.NOT_MODIFIED)
         wait = retries.wait_after(failures if is_passing else retries.MAX_ATTEMPTS)
         result = Result.RETRY if is_passing else outcome.result
-        again_at = max(outcome.retry_at or 0, step.now + wait)
+        again_at = step.findings.due.get(entry.key) or max(outcome.retry_at or 0, step.steady + wait)
         step.rules.append((origin, Rules(again_at, None, outcome.reason or "not known", result, failures + 1)))
 
 

@@ -3,6 +3,7 @@
 from focused.records.entry import Entry
 
 MAX_ATTEMPTS = 6
+_MOST_IN_AN_OUTAGE = 2
 _FIRST_WAIT, _LONGEST_WAIT = 2.0, 3600.0
 
 
@@ -15,6 +16,6 @@ def is_last_attempt(entry: Entry) -> bool:
     return entry.attempts + 1 >= MAX_ATTEMPTS
 
 
-def attempts_after(entry: Entry, network_is_up: bool) -> int:
-    """While no host answers, the fault may be ours, and no URL gets to its last attempt."""
-    return entry.attempts + 1 if network_is_up else min(entry.attempts + 1, MAX_ATTEMPTS - 2)
+def attempts_after(entry: Entry, is_spared: bool) -> int:
+    """In an outage the fault is not the URL's, and it does not get to its last attempt."""
+    return min(entry.attempts + 1, max(entry.attempts, _MOST_IN_AN_OUTAGE)) if is_spared else entry.attempts + 1

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from focused.crawl.outages import Findings
 from focused.crawl.pursuit import Pursuit
 from focused.frontier.addresses import name_of
 from focused.frontier.robots import Robots, Rules
@@ -23,7 +24,8 @@ class Step:
     robots: Robots = field(default_factory=Robots)
     traps: Traps = field(default_factory=lambda: Traps(0))
     is_refresh: bool = False
-    network_is_up: bool = True
+    skew: float = 0.0  # how far the system's clock was set back since the run began
+    findings: Findings = field(default_factory=Findings)  # about outages
     totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
     has_new_revisits: bool = False
     seeded_names: list[str] = field(default_factory=list)
@@ -31,7 +33,12 @@ class Step:
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
     rules: list[tuple[str, Rules]] = field(default_factory=list)
     errands: list[Entry] = field(default_factory=list)
-    next_due: float = float("inf")  # the earliest retry that this step set
+    retries: dict[int, float] = field(default_factory=dict)  # key: when the retry that this step set is due
+
+    @property
+    def steady(self) -> float:
+        """The time by the clock that waits go by. `now` is the calendar's, for the dates that are stored."""
+        return self.now + self.skew
 
     def save_evidence(self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry]) -> None:
         self.db.evidence.save(topic, rows)

@@ -1,29 +1,26 @@
 """What this process has seen happen, for progress and for saying why nothing did."""
 
 from collections import Counter
-from collections.abc import Iterable
-from math import inf
+from collections.abc import Iterable, Mapping
 
+from focused.crawl.outages import LONGEST_INVITATION
 from focused.records.entry import Kind
 from focused.records.outcome import Change, Outcome, Result
 
-# A crawl with nothing else to do stays for a host that asked it to come back within this time.
-_LONGEST_INVITATION = 600.0
+# A crawl with nothing else to do stays for a retry that is due this soon.
+_RETRY_PATIENCE = 10.0
 
 
 class Tally:
-    def __init__(self) -> None:
+    def __init__(self, now: float) -> None:
         self.results: Counter[Result] = Counter()
         self.changes: Counter[Change | None] = Counter()
         self.first_failure: Outcome | None = None
         self.searches = 0  # that an engine answered
-        self._invited_at = -inf
+        self.stay_until = now + _RETRY_PATIENCE  # for the retries that are due by then
 
     def count(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
-            engine_answered = outcome.entry.kind == Kind.QUERY and outcome.download is not None
-            if outcome.retry_at and (engine_answered or outcome.reason in ("HTTP 429", "HTTP 503")):
-                self._invited_at = outcome.retry_at
             if outcome.results:
                 self.searches += 1
                 if self.first_failure and self.first_failure.entry.key == outcome.entry.key:
@@ -34,5 +31,11 @@ class Tally:
                 if outcome.reason and not self.first_failure:
                     self.first_failure = outcome
 
-    def was_asked_to_wait(self, now: float) -> bool:
-        return 0 < self._invited_at - now < _LONGEST_INVITATION
+    def note_retries(self, outcomes: Iterable[Outcome], due: Mapping[int, float], now: float) -> None:
+        """`due` lacks those that an outage decides on."""
+        for outcome in outcomes:
+            engine_answered = outcome.entry.kind == Kind.QUERY and outcome.download is not None
+            is_invited = outcome.retry_at and (engine_answered or outcome.reason in ("HTTP 429", "HTTP 503"))
+            at = outcome.retry_at if is_invited else due.get(outcome.entry.key)
+            if at and at - now < (LONGEST_INVITATION if is_invited else _RETRY_PATIENCE):
+                self.stay_until = max(self.stay_until, at)

@@ -6,6 +6,7 @@ from math import inf
 
 from focused.crawl.blocks import apply_blocks, review_scope
 from focused.crawl.options import Options
+from focused.crawl.outages import is_hosts_trouble
 from focused.crawl.pursuit import Pursuit
 from focused.crawl.review import collect_examples, review
 from focused.crawl.sources import RequestSource
@@ -50,6 +51,9 @@ class Upkeep:
                 review_scope(step, pursuit, with_listings=pursuit in self.active)
             step.rescored.add(pursuit.name)
         apply_commands(step)
+        # The trouble may be over. A rest that a host asked for still holds.
+        for waiting in self._batches(step, State.DEFERRED, None) if not is_joining else ():
+            replace(step, offers=[]).requeue([entry for entry in waiting if is_hosts_trouble(entry.reason)])
         self.release_what_is_due(step, is_watching=False)
         if not is_joining and any(pursuit.topic.render for pursuit in self.active):
             shells = step.db.queue.with_reason(State.DONE, [EMPTY_SHELL])
@@ -75,9 +79,9 @@ class Upkeep:
         self.sources_may_have_more = any(scored for _, scored in step.offers)
 
     def release_what_is_due(self, step: Step, is_watching: bool) -> None:
-        if is_watching and step.now >= self.revisit_at:
+        if is_watching and step.steady >= self.revisit_at:
             self.queue_revisits(step, is_watching)
-        if due := step.db.queue.in_state(State.DEFERRED, self.spider, step.now, None, _BATCH):
+        if due := step.db.queue.in_state(State.DEFERRED, self.spider, step.steady, None, _BATCH):
             step.requeue(due)
         self.retry_at = step.db.queue.next_due(State.DEFERRED, self.spider) or inf
 
@@ -107,7 +111,7 @@ class Upkeep:
         states, due_by = (State.DONE, State.FAILED, State.SKIPPED, State.REDIRECTED), inf if everything else step.now
         for done in (batch for state in states for batch in self._batches(step, state, due_by)):
             self._revisit(step, done)
-        self.revisit_at = step.now + _WATCH_INTERVAL if is_watching else inf
+        self.revisit_at = step.steady + _WATCH_INTERVAL if is_watching else inf
 
     def _revisit(self, step: Step, done: Sequence[Entry]) -> None:
         entries = [

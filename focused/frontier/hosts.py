@@ -5,12 +5,17 @@ from dataclasses import dataclass
 from math import inf
 
 _TROUBLES_WHEN_DOWN = 5
-_FIRST_BACK_OFF = 1.0
-_LONGEST_BACK_OFF = 600.0
+HOST_PATIENCE = 180.0  # how long a crawl stays for a host that was up, while others are
+_FIRST_BACK_OFF, _STEADY_BACK_OFF, _LONGEST_BACK_OFF = 1.0, 16.0, 600.0
 # A host that takes longer than this to answer is straining, and gets as long again to rest.
 _SLOW_ANSWER = 2.0
 # A better link is worth waiting for only if its host will be ready this soon, or has been busy no longer.
 _SOON = 3.0
+
+
+def back_off(failures: int, seconds: float) -> float:
+    """After earlier failures over this time. It doubles at first, then keeps to a quarter, so an end is soon seen."""
+    return min(_FIRST_BACK_OFF * 2.0 ** min(failures, 20), max(_STEADY_BACK_OFF, seconds / 4), _LONGEST_BACK_OFF)
 
 
 @dataclass(slots=True)
@@ -29,7 +34,8 @@ class Host:
 class Hosts:
     """A host's delay counts from the end of its last request, so a slow answer never shortens its rest."""
 
-    def __init__(self, delay: float, concurrency: int) -> None:
+    def __init__(self, delay: float, concurrency: int, patience: float = inf) -> None:
+        self.patience = patience
         self.delay = delay
         self.concurrency = concurrency
         self.answered_at = -inf  # any host
@@ -70,18 +76,26 @@ class Hosts:
             host.rest_until = max(host.rest_until, now + min(now - host.started_at, _LONGEST_BACK_OFF))
 
     def note_trouble(self, name: str, now: float, retry_after: float | None = None) -> None:
-        """Rest as long as the host asks, or else twice as long as the last time."""
+        """Rest as long as the host asks, or else longer than the last time."""
         host = self[name]
-        back_off = min(_FIRST_BACK_OFF * 2 ** min(host.troubles, 20), _LONGEST_BACK_OFF)
-        host.rest_until = max(host.rest_until, now + (back_off if retry_after is None else retry_after))
         host.troubled_since = host.troubled_since if host.troubles else now
+        rest = retry_after or back_off(host.troubles, now - host.troubled_since)
+        host.rest_until = max(host.rest_until, now + rest)
         host.troubles += 1
 
-    def is_down(self, name: str) -> bool:
-        """It keeps failing while others answer. It is still tried, but a crawl does not stay for it."""
+    def note_outage(self, name: str, since: float, failures: int, until: float) -> None:
+        """For a server that answers, but with nothing except errors."""
         host = self[name]
-        return host.troubles >= _TROUBLES_WHEN_DOWN and self.answered_at > host.troubled_since
+        if not host.troubles:
+            host.troubles, host.troubled_since, host.rest_until = failures, since, max(host.rest_until, until)
+
+    def is_down(self, name: str) -> bool:
+        """It has failed for long. It is still tried, but a crawl does not stay for it."""
+        host = self[name]
+        is_all_silent = -inf < self.answered_at <= host.troubled_since
+        patience = self.patience if is_all_silent else min(self.patience, HOST_PATIENCE)
+        return host.troubles >= _TROUBLES_WHEN_DOWN and host.rest_until - host.troubled_since > patience
 
     def long_rests(self, names: Iterable[str], now: float) -> dict[str, float]:
-        """The rests that a restart must not cut short."""
-        return {name: self[name].rest_until for name in names if self[name].rest_until > now + _SLOW_ANSWER}
+        """The seconds that are left of the rests that a restart must not cut short."""
+        return {name: left for name in names if (left := self[name].rest_until - now) > _SLOW_ANSWER}

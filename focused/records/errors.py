@@ -4,3 +4,7 @@ class FocusedError(Exception):
 
 class StoreUnavailable(FocusedError):
     """The database cannot be reached just now. The same transaction may work later."""
+
+
+class StoreLocked(FocusedError):
+    """Another process is writing to the database, and does not let go."""

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shlex
+from itertools import count
 from pathlib import Path
 from typing import Self
 
@@ -15,9 +16,11 @@ from scrapy.crawler import Crawler
 from focused.language.display import printable
 from focused.records.outcome import Change, Result
 from focused.scrapy_ext.session import Session, SessionPart
+from focused.store.privacy import close_to_others
 from focused.store.status import read_status
 
 _LIVE_INTERVAL, _LOG_INTERVAL = 0.25, 30.0
+_HICCUP = 4.0
 _BEST_PAGES = 5
 
 
@@ -33,6 +36,7 @@ class Progress(SessionPart):
         super().__init__(session)
         self._console = _Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
         self._live = Live(console=self._console, transient=True, auto_refresh=False)
+        self._announced: set[str] = set()  # the outages that the user was told of
         self._ticker: asyncio.Task[None] | None = None
 
     @classmethod
@@ -40,6 +44,7 @@ class Progress(SessionPart):
         progress = super().from_crawler(crawler)
         if log := crawler.settings["LOG_FILE"]:  # as under Scrapyd, where that is all that the user sees
             progress._console.file = Path(log).open("a", encoding="utf-8")  # noqa: SIM115
+            close_to_others(Path(log))  # it names pages, which may be for members
         crawler.signals.connect(progress.opened, signals.spider_opened)
         crawler.signals.connect(progress.closed, signals.spider_closed)
         return progress
@@ -60,11 +65,12 @@ class Progress(SessionPart):
             self.session.crawl.store.close()
 
     async def _tick(self) -> None:
-        while True:
-            await asyncio.sleep(_LIVE_INTERVAL if self._console.is_terminal else _LOG_INTERVAL)
+        for tick in count(1):
+            await asyncio.sleep(_LIVE_INTERVAL)
+            self._announce_outage()
             if self._console.is_terminal:
                 self._live.update(self._line(), refresh=True)
-            else:
+            elif tick % int(_LOG_INTERVAL / _LIVE_INTERVAL) == 0:
                 self._console.print(self._line())
 
     def _line(self) -> Text:
@@ -80,7 +86,22 @@ class Progress(SessionPart):
             line.append(f" · {relevant:,} relevant · harvest rate {min(relevant / max(fetched, 1), 1):.0%}", "green")
         if failed := crawl.tally.results[Result.FAILED]:
             line.append(f" · {failed:,} failed", "yellow")
-        return line.append(f" · {fetched / seconds:.1f} pages/s", "not bold dim")
+        line.append(f" · {fetched / seconds:.1f} pages/s", "not bold dim")
+        if awaited := crawl.awaited():
+            line.append(printable(f" · waiting for {awaited[0].origin}"), "yellow")
+        return line
+
+    def _announce_outage(self) -> None:
+        """Once for each, and not for a hiccup."""
+        crawl = self.session.crawl
+        if (awaited := crawl.awaited()) is None:
+            return
+        outage, left = awaited
+        if outage.origin not in self._announced and crawl.clock() - outage.since > _HICCUP:
+            self._announced.add(outage.origin)
+            span = f"{left:.0f} seconds" if left < 100 else f"{left / 60:.0f} minutes"
+            text = f"Waiting for {outage.origin} ({outage.reason}), for up to {span}. Ctrl-C stops and loses nothing."
+            self._console.print(printable(text), style="yellow")
 
     def _summarise(self) -> None:
         crawl, show = self.session.crawl, self._console.print

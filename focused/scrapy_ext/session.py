@@ -37,6 +37,7 @@ class Session:
     def __init__(self, crawl: Crawl, spider: Spider) -> None:
         self.crawl = crawl
         self.spider = spider
+        crawl.store.is_wanted = lambda: spider.crawler.crawling
         self.error: FocusedError | None = None
         self.stopped_because: str | None = None
         self.starting_until = crawl.clock() + _START_WAIT

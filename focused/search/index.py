@@ -14,7 +14,9 @@ from focused.records.errors import FocusedError
 from focused.search.query import site_names
 from focused.search.tokens import ANALYZER, spaced
 from focused.store import Store
+from focused.store.folder import is_index
 from focused.store.pages import StoredPage
+from focused.store.privacy import make_private
 
 # Raise it when the fields or the tokens change: indexes are then built again.
 VERSION = 1
@@ -41,6 +43,7 @@ class Index:
     def __init__(self, store: Store, progress: Progress | None = None) -> None:
         self.store = store
         self.folder = store.folder / "search" if store.folder else user_cache_path("focused") / "search" / store.id
+        self._state = self.folder / "state.json"
         self._progress = progress
         self._index: tantivy.Index | None = None
         self._sequence = 0
@@ -53,9 +56,12 @@ class Index:
                 last = db.changes.last_sequence()
             if self._index is None or last != self._sequence or rebuild:
                 try:
-                    self.folder.parent.mkdir(parents=True, exist_ok=True)
-                    with FileLock(f"{self.folder}.lock"):
+                    self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    if not is_index(self.folder) and any(self.folder.glob("*")) and not self._state.exists():
+                        raise FocusedError(f"{self.folder} holds other files, and the search index needs its name")
+                    with FileLock(f"{self.folder}.lock", mode=0o600):
                         self._index = self._up_to_date(rebuild)
+                        make_private(self.folder)
                 except (OSError, ValueError) as error:
                     raise FocusedError(f"cannot write the search index {self.folder}: {error}") from error
             return self._index.searcher()
@@ -65,11 +71,11 @@ class Index:
             last = db.changes.last_sequence()
         if not rebuild:
             with suppress(OSError, ValueError, KeyError, TypeError):  # missing or damaged
-                state = json.loads((self.folder / "state.json").read_bytes())
+                state = json.loads(self._state.read_bytes())
                 if (state["version"], state["store"]) == (VERSION, self.store.id) and state["sequence"] <= last:
                     return self._follow(tantivy.Index.open(str(self.folder)), state["sequence"], last)
         shutil.rmtree(self.folder, ignore_errors=True)
-        self.folder.mkdir()
+        self.folder.mkdir(mode=0o700)
         return self._follow(tantivy.Index(SCHEMA, str(self.folder)), 0, last)
 
     def _follow(self, index: tantivy.Index, sequence: int, last: int) -> tantivy.Index:
@@ -81,7 +87,7 @@ class Index:
             # After the commit: if we are killed between the two, the same changes are applied again.
             state = {"version": VERSION, "store": self.store.id, "sequence": sequence}
             (self.folder / "state.new").write_text(json.dumps(state))
-            (self.folder / "state.new").replace(self.folder / "state.json")
+            (self.folder / "state.new").replace(self._state)
         index.reload()
         self._sequence = sequence
         return index

@@ -1,7 +1,8 @@
 """Opening a store, and its transactions."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING, Any, Self
 from sqlalchemy import Connection, Engine, select
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
-from focused.records.errors import FocusedError, StoreUnavailable
+from focused.records.errors import FocusedError, StoreLocked, StoreUnavailable
+from focused.store import folder as files
 from focused.store import migrations, postgres, schema, sqlite
 from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
@@ -22,10 +24,13 @@ from focused.store.queue import QueueQueries
 from focused.store.runs import RunQueries
 from focused.store.topics import TopicQueries
 from focused.store.verdicts import VerdictQueries
+from focused.store.waiting import when_unlocked
 from focused.store.workers import WorkerQueries
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
+
+_FULL_DISK_HINT = "; free some space, as `focused prune` does, and run the same command again"
 
 
 class Database:
@@ -55,13 +60,38 @@ class Store:
         self._kind = postgres if self.is_shared else sqlite
         self._engine = engine
         self._lock: BaseFileLock | None = None
-        with self.read() as db:
+        self.is_wanted: Callable[[], bool] | None = None  # whether a crawl's thread should go on waiting for a lock
+        self._has_used_reserve = folder is not None and files.release_reserve(folder)
+        try:
+            with self.read() as db:
+                version = migrations.stored_version(db.connection)
+                if self.is_shared and version is None:
+                    postgres.check_encoding(db.connection, name)
+            if version is None and not create:
+                raise FocusedError(f"there is no store at {name}")
+            if version != schema.VERSION:
+                self._migrate()
+        except BaseException:
+            self.close()
+            raise
+
+    def _migrate(self) -> None:
+        with self.write() as db:
             version = migrations.stored_version(db.connection)
-        if version is None and not create:
-            raise FocusedError(f"there is no store at {name}")
-        if version != schema.VERSION:
-            with self.write() as db:
-                migrations.migrate(db.connection, name)
+            if version is not None and version < schema.VERSION and self._is_crawled(db):
+                raise FocusedError(
+                    f"an earlier release is crawling into the store {self.name}: stop that crawl, and run this again"
+                )
+            migrations.migrate(db.connection, self.name)
+        self.empty_log()  # what a migration removed must not linger in the file
+
+    def _is_crawled(self, db: Database) -> bool:
+        if self.is_shared:
+            return db.workers.any_is_alive()
+        lock = self._take_lock()
+        if lock:
+            lock.release()
+        return lock is None
 
     @classmethod
     def open(cls, address: str | Path, create: bool = False) -> Self:
@@ -73,14 +103,16 @@ class Store:
                 f"a store is a folder or a postgresql:// address, not {str(address).partition('://')[0]}://"
             )
         folder = Path(address).expanduser()
-        return cls(sqlite.open_folder(folder, create), str(address), folder, create)
+        sqlite.check_library()
+        files.prepare(folder, create)
+        return cls(sqlite.open_folder(folder), str(address), folder, create)
 
     @staticmethod
     def exists(address: str | Path) -> bool:
         if "://" in str(address):
             with Store.open(address, create=True) as store, store.read() as db:
                 return bool(db.topics.all())
-        return (Path(address).expanduser() / sqlite.FILE_NAME).is_file()
+        return os.path.isfile(Path(address).expanduser() / files.DATABASE)  # noqa: PTH113
 
     @classmethod
     def in_memory(cls) -> Self:
@@ -96,27 +128,39 @@ class Store:
 
         A shared store breaks off a writer that says nothing for `patience` seconds.
         """
+        if self.folder and files.is_log_too_long(self.folder):
+            self.empty_log()
         return self._transaction(writes=True, patience_ms=int(patience * 1000))
 
     @contextmanager
     def _transaction(self, **options: Any) -> Iterator[Database]:
+        with self._in_plain_words(), ExitStack() as stack:
+            yield Database(when_unlocked(lambda: self._begin(stack, options), self.name, self.is_wanted))
+
+    def _begin(self, stack: ExitStack, options: dict[str, Any]) -> Connection:
+        with self._in_plain_words(), ExitStack() as attempt:
+            connection = attempt.enter_context(self._engine.connect())
+            attempt.enter_context(connection.execution_options(**options).begin())
+            stack.push(attempt.pop_all())
+        return connection
+
+    @contextmanager
+    def _in_plain_words(self) -> Iterator[None]:
         try:
-            with self._engine.connect() as connection, connection.execution_options(**options).begin():
-                yield Database(connection)
+            yield
         except IntegrityError:
             raise  # our mistake, not the user's
         except DBAPIError as error:
             cause = str(error.orig).partition("\n")[0]
-            hint = "; free some space, and run the same command again" if "disk" in cause else ""
+            hint = _FULL_DISK_HINT if "disk" in cause and "malformed" not in cause else ""
             is_over_a_limit = str(getattr(error.orig, "sqlstate", "")).startswith("54")
             is_lost = (
                 self.is_shared
                 and not (hint or is_over_a_limit)
                 and (error.connection_invalidated or isinstance(error, OperationalError))
             )
-            raise (StoreUnavailable if is_lost else FocusedError)(
-                f"cannot use the store {self.name}: {cause}{hint}"
-            ) from error
+            kind = StoreUnavailable if is_lost else StoreLocked if sqlite.is_locked(error.orig) else FocusedError
+            raise kind(f"cannot use the store {self.name}: {cause}{hint}") from error
 
     @cached_property
     def id(self) -> str:
@@ -131,23 +175,52 @@ class Store:
 
     def compact(self) -> None:
         """Give free space back."""
-        self._kind.compact(self._engine)
+        if self.is_shared:
+            return postgres.compact(self._engine)
+        has_shrunk = True
+        while has_shrunk:
+            with self.freeing() as db:
+                has_shrunk = sqlite.shrink(db.connection)
+        return self.empty_log()
+
+    @contextmanager
+    def freeing(self) -> Iterator[Database]:
+        """A write that frees space, and may have very little to work in."""
+        with self.write() as db:
+            if not self.is_shared:
+                sqlite.spare_the_log(db.connection)
+            yield db
+
+    def empty_log(self) -> None:
+        if not self.is_shared:
+            sqlite.empty_log(self._engine)
 
     def claim(self) -> None:
         """Take the store for this process's crawl. The system lets go of it when the process ends, however it does."""
-        from filelock import FileLock, Timeout
-
         if self.folder is None:
             return
-        lock = FileLock(self.folder / "crawl.lock", thread_local=False)
+        if (lock := self._take_lock()) is None:
+            raise FocusedError(f"another crawl is running on the store {self.name}")
+        self._lock = lock
+        files.make_reserve(self.folder)
+
+    def _take_lock(self) -> "BaseFileLock | None":
+        from filelock import FileLock, Timeout
+
+        assert self.folder
+        lock = FileLock(self.folder / files.CRAWL_LOCK, mode=0o600, thread_local=False)
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise FocusedError(f"another crawl is running on the store {self.name}") from None
-        self._lock = lock
+            return None
+        except OSError as error:
+            raise FocusedError(f"cannot use the store {self.name}: {error.strerror}") from error
+        return lock
 
     def close(self) -> None:
         self._engine.dispose()
+        if self.folder and self._has_used_reserve:
+            files.make_reserve(self.folder)
         if self._lock:
             self._lock.release()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from focused.store.schema import hosts, robots, seeded_names, traps
 from focused.store.sql import Queries, upsert
@@ -29,6 +29,9 @@ class HostQueries(Queries):
     def resting(self, now: float) -> dict[str, float]:
         query = select(hosts.c.host, hosts.c.rest_until).where(hosts.c.rest_until > now)
         return {row[0]: row[1] for row in self.connection.execute(query)}
+
+    def shift_rests(self, seconds: float) -> None:
+        self.connection.execute(update(hosts).values(rest_until=hosts.c.rest_until + seconds))
 
     def save_rests(self, until: Mapping[str, float]) -> None:
         rows = [(name, None, 0, time) for name, time in until.items()]

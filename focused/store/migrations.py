@@ -31,6 +31,8 @@ def migrate(connection: Connection, name: str) -> None:
     elif version > schema.VERSION:
         raise FocusedError(f"the store {name} has format {version}, and this release reads up to {schema.VERSION}")
     else:
+        if connection.dialect.name == "sqlite":
+            connection.exec_driver_sql("PRAGMA secure_delete = ON")  # a step may remove secrets
         for step in range(version, schema.VERSION):
             STEPS[step](connection)
     upsert(connection, schema.meta, [("schema", str(schema.VERSION))])

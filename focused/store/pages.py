@@ -35,6 +35,13 @@ _NAMESAKES = (
     .order_by(func.abs(pages.c.length - bindparam("length")))
     .limit(bindparam("limit", type_=Integer))
 )
+_IS_LATEST = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence).exists()
+_IS_OLD = versions.c.page.is_not(None) & ~_IS_LATEST
+# With every topic named, the verdicts are found by their key.
+_IS_WANTED = select(verdicts.c.key).where(
+    verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == versions.c.key, verdicts.c.relevant
+)
+_IS_OFF_TOPIC = versions.c.body.is_not(None) & ~_IS_WANTED.exists()
 IS_LISTED = ~pages.c.gone & pages.c.copy_of.is_(None) & ~pages.c.noindex
 
 
@@ -191,14 +198,17 @@ class PageQueries(Queries):
             self.connection.execute(update(pages).where(pages.c.copy_of == key).values(copy_of=heir))
             self.connection.execute(_UPDATE_PAGE, {"page_key": heir, "copy_of": None})
 
-    def prune(self) -> tuple[int, int]:
-        """Return how many bodies of off-topic pages, and how many old versions, were emptied."""
-        is_latest = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence)
-        old = update(versions).where(versions.c.page.is_not(None), ~is_latest.exists()).values(page=None, body=None)
-        emptied = self.connection.execute(old).rowcount
-        is_wanted = versions.c.key.in_(select(verdicts.c.key).where(verdicts.c.relevant))
-        off_topic = update(versions).where(versions.c.body.is_not(None), ~is_wanted).values(body=None)
-        return self.connection.execute(off_topic).rowcount, emptied
+    def prunable(self) -> list[tuple[int, int]]:
+        """The versions that `prune` would empty, each with the size of what must be written again."""
+        query = select(versions.c.sequence, func.coalesce(func.length(versions.c.page), 0))
+        rows = self.connection.execute(query.where(_IS_OLD | _IS_OFF_TOPIC).order_by(versions.c.sequence))
+        return [(row[0], row[1]) for row in rows]
+
+    def prune(self, sequences: Sequence[int]) -> tuple[int, int]:
+        """Return how many bodies of off-topic pages, and how many old versions, were emptied among these."""
+        among = update(versions).where(versions.c.sequence.in_(sequences))
+        emptied = self.connection.execute(among.where(_IS_OLD).values(page=None, body=None)).rowcount
+        return self.connection.execute(among.where(_IS_OFF_TOPIC).values(body=None)).rowcount, emptied
 
     def pruned_but_relevant(self) -> set[int]:
         is_relevant = select(verdicts.c.key).where(

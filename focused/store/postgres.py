@@ -8,6 +8,7 @@ from focused.records.errors import FocusedError
 SCHEMES = ("postgresql://", "postgres://")
 _WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
 _CONNECTION = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
+_CONNECTION_ENCODING = {"client_encoding": "utf8"}  # or the driver gives bytes, and the encoding cannot even be asked
 
 
 def parse(address: str) -> URL:
@@ -28,8 +29,9 @@ def shown(url: URL) -> str:
 
 def open_database(url: URL) -> Engine:
     defaults = {name: value for name, value in _CONNECTION.items() if name not in url.query}
+    arguments = defaults | _CONNECTION_ENCODING
     try:
-        engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=defaults, pool_pre_ping=True)
+        engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True)
     except ImportError:
         raise FocusedError('a PostgreSQL store needs the postgres extra: pip install ".[postgres]"') from None
 
@@ -44,6 +46,15 @@ def open_database(url: URL) -> Engine:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
     return engine
+
+
+def check_encoding(connection: Connection, name: str) -> None:
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar_one()
+    if encoding != "UTF8":
+        raise FocusedError(
+            f"the database {name} has the encoding {encoding}, and pages need UTF8: "
+            "make one with `createdb --encoding=UTF8 --locale=C --template=template0`"
+        )
 
 
 def size(connection: Connection) -> int:

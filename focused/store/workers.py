@@ -53,6 +53,9 @@ class WorkerQueries(Queries):
                 self.remove(row.id)
         return [Worker(*row[1:]) for row in rows if not row[0]]
 
+    def any_is_alive(self) -> bool:
+        return self.connection.scalar(select(workers.c.id).where(~_IS_EXPIRED).limit(1)) is not None
+
     def mark(self, names: Collection[str]) -> int:
         """Say that these hosts' queues have changed, and return the latest mark."""
         mark: int = self.connection.execute(_LAST_MARK).scalar_one() + bool(names)

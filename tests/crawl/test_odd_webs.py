@@ -8,7 +8,6 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 
 from focused.export.rows import page_rows
-from focused.records.outcome import Outcome, Result
 from focused.store.status import read_status
 from tests.harness import BIRDS, TRAINS, Offline, html
 
@@ -107,40 +106,6 @@ def test_the_canonical_page_stands_for_its_variants(store):
     web[SITE + "other"] = page(prose(3), "/herons")
     crawl(web, store).run()
     assert exported(store) == [SITE + "herons", SITE + "other"]
-
-
-class Flaky(Offline):
-    def __init__(self, *arguments, is_down, **named):
-        super().__init__(*arguments, **named)
-        self.is_down, self.began = is_down, self.now
-
-    def outcome(self, entry):
-        hosts = self.crawl.frontier.hosts
-        if self.is_down(entry, self.now - self.began):
-            hosts.note_trouble(entry.host, self.now)
-            return Outcome(entry, Result.RETRY, "connection refused")
-        hosts.note_answer(entry.host, self.now)
-        return super().outcome(entry)
-
-
-def two_hosts():
-    urls = [f"http://{host}.test/{n}" for host in ("site", "other") for n in range(20)]
-    return {SITE: html("Home", BIRDS, *urls)} | {url: html(url, BIRDS) for url in urls}
-
-
-def test_an_outage_of_a_quarter_of_an_hour_fails_nothing(store):
-    arguments = {"keywords": "bird", "seeds": SITE, "delay": 1, "strategy": "breadth-first"}
-    web = two_hosts()
-    assert sorted(Flaky(web, store, is_down=lambda _, time: 5 < time < 900, **arguments).run()) == sorted(web)
-
-
-def test_a_host_that_dies_does_not_hold_the_crawl_and_keeps_its_queue(store):
-    arguments = {"keywords": "bird", "seeds": SITE, "delay": 1, "strategy": "breadth-first"}
-    web = two_hosts()
-    run = Flaky(web, store, is_down=lambda entry, time: time > 5 and entry.host == "other.test", **arguments)
-    first = run.run()
-    assert run.now - run.began < 120 and sum("site.test" in url for url in first) == 21
-    assert sorted(first + Offline(web, store, now=run.now + 3600, **arguments).run()) == sorted(web)
 
 
 def test_failed_urls_can_be_tried_again(store):

@@ -12,12 +12,10 @@ def prune(store: StoreOption = None) -> None:
     Text, links, verdicts and validators stay, so the crawl continues and refreshes as before.
     """
     from focused.store import Store
+    from focused.store.pruning import prune_store
 
     with Store.open(store_address(store)) as opened:
         before = opened.size()
-        with opened.write() as db:
-            bodies, versions = db.pages.prune()
-            bodies += db.media.prune()
-        opened.compact()
+        bodies, versions = prune_store(opened)
         sizes = f"{before / 1e6:,.1f} MB to {opened.size() / 1e6:,.1f} MB"
     print(f"Dropped {bodies:,} bodies and {versions:,} old versions: {sizes}", file=sys.stderr)
