@@ -27,8 +27,8 @@ def add_what_the_schema_has_gained(connection: Connection) -> None:
 
 STEPS: list[Callable[[Connection], None]] = [
     add_what_the_schema_has_gained,
-    format2_logins.keep_accounts_private,
     rekey_urls,
+    format2_logins.keep_accounts_private,  # its notes hold the new keys
     reopen_guesses,
 ]
 
