@@ -95,6 +95,15 @@ def test_the_browser_reaches_nothing_that_the_guard_or_robots_txt_forbid(serve, 
     assert status()["relevant"] == 1 and "forbidden by robots.txt" in done.err
 
 
+def test_a_revisit_without_its_data_leaves_the_stored_page(serve, crawl, focused, address, tmp_path):
+    web = serve({"/": html("Birds", BIRDS * 20) + shell(FILL), "/data": "<p>The bittern booms at dusk.</p>"})
+    crawl(web.url(), "--render-urls", "/").ok()
+    web.pages["/data"] = Answer(status=500)
+    focused("refresh", "--store", address, "--all", "--delay", 0).ok()
+    focused("export", "--store", address, "--all", "--output", "pages.jsonl").ok()
+    assert web.paths().count("/data") > 1 and "bittern booms" in (tmp_path / "pages.jsonl").read_text()
+
+
 def test_a_script_that_never_ends_costs_one_page(serve, crawl, status):
     web = serve({"/": html("Birds", BIRDS, "/loop"), "/loop": shell("while (true);")})
     crawl(web.url(), "--render", "--set", "DOWNLOAD_TIMEOUT=2").ok()

@@ -28,7 +28,7 @@ from focused.scrapy_ext.session import Session
 logger = logging.getLogger("focused.browser")
 
 _PAGES_AT_ONCE = 4
-# After these the page is taken as it is: the request that keeps failing may be only a counter's.
+# After these a new page is taken as it is: the request that keeps failing may be only a counter's.
 _RETRIES = 2
 _LARGEST_PAGE = 2**28  # where the user has lifted the size cap
 
@@ -80,16 +80,16 @@ class Renderer:
     def _weigh(self, fetch: Fetch, unanswered: list[tuple[str, Unanswered]], is_empty: bool) -> None:
         """Raise if the page should not be kept without what it asked for."""
         entry = fetch.entry
-        for url, error in unanswered:
-            if not is_empty and origin_of(url) != origin_of(entry.url):
-                continue
-            if error.result is Result.RETRY and entry.attempts < _RETRIES:
-                raise Unanswered(f"a script's request: {error}", Result.RETRY)
+        missed = [(url, error) for url, error in unanswered if is_empty or origin_of(url) == origin_of(entry.url)]
+        passing = [error for _, error in missed if error.result is Result.RETRY]
+        if passing and entry.attempts < _RETRIES:
+            raise Unanswered(f"a script's request: {passing[0]}", Result.RETRY)
+        if entry.kind == Kind.REVISIT and (passing or is_empty):  # what the store has is better
+            raise Unanswered(f"a script's request: {(passing or [missed[0][1]])[0]}", Result.FAILED)
+        for url, error in missed:
             if (entry.host, str(error)) not in self._warned:
                 self._warned.add((entry.host, str(error)))
                 logger.warning(printable(f"{entry.url} was rendered without {url[:200]}: {error}"))
-        if is_empty and entry.kind == Kind.REVISIT:  # what the store has is better
-            raise Unanswered(f"a script's request: {unanswered[0][1]}", Result.FAILED)
 
     def _must_stop(self) -> bool:
         crawl = self._session.crawl
