@@ -1,6 +1,7 @@
 """Crawl a real MediaWiki as its administrator, and compare its database before and after.
 
-It needs Debian's mediawiki, php-cli and php-sqlite3, and exits with 1 if any table of content has changed.
+It needs Debian's mediawiki, php-cli and php-sqlite3, and exits with 1 if the crawl has changed any table but a cache.
+What logging in writes is measured apart, with a crawl of one page.
 """
 
 import json
@@ -19,7 +20,7 @@ from tempfile import TemporaryDirectory
 MEDIAWIKI = Path("/usr/share/mediawiki")
 PASSWORD, PAGES = "admin password 1", 150
 ARTICLES = ["Heron", "Delete key", "How to delete your account", "Watch", "删除线"]
-CACHES = re.compile(r"objectcache|l10n_cache|module_deps|job|querycache\w*|searchindex\w*|sqlite_\w+")
+CACHES = {"objectcache", "l10n_cache", "module_deps"}
 ACTIONS = re.compile(r"action=(watch|unwatch|rollback|markpatrolled|purge|delete|protect)\b|(UserLogout)")
 
 
@@ -28,8 +29,17 @@ def tables(folder: Path) -> dict[str, list]:
         db.text_factory = bytes
         names = [row[0].decode() for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         db.row_factory = sqlite3.Row
-        rows = {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for name in names if not CACHES.fullmatch(name)}
+        rows = {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for name in names}
         return {name: [dict(row) for row in found] for name, found in rows.items()}
+
+
+def differences(before: dict[str, list], after: dict[str, list]) -> dict[str, list[str]]:
+    """For each table that differs, the columns that do."""
+    return {
+        name: [column for column in (rows or old)[0] if [row[column] for row in rows] != [row[column] for row in old]]
+        for name, rows in after.items()
+        if rows != (old := before[name])
+    }
 
 
 def install(folder: Path, origin: str, env: dict[str, str]) -> None:
@@ -88,7 +98,8 @@ def main() -> None:
             try:
                 time.sleep(1)
                 home = f"{origin}/index.php?title=Main_Page"
-                crawl(folder, origin, home, 1)  # a first login has the account's row written
+                installed = tables(folder)
+                crawl(folder, origin, home, 1)
                 before, store = tables(folder), crawl(folder, origin, home, PAGES)
                 after = tables(folder)
             finally:
@@ -96,11 +107,7 @@ def main() -> None:
         export = ["export", "--store", str(store), "--all", "--output", str(file := folder / "all.jsonl")]
         subprocess.run([sys.executable, "-m", "focused", *export], check=True)
         titles = [json.loads(line)["title"] for line in file.read_bytes().splitlines()]
-        changed = {
-            table: [row for row in rows if row not in before[table]]
-            for table, rows in after.items()
-            if rows != before[table]
-        }
+        changed = differences(before, after)
         requests = (folder / "requests").read_text()
         result = {
             "requests": len(requests.splitlines()),
@@ -110,10 +117,11 @@ def main() -> None:
             "action_links_fetched": Counter(map("".join, ACTIONS.findall(requests))),
             "articles_missed": [title for title in ARTICLES if f"{title} - Wiki" not in titles],
             "tables": len(after),
-            "tables_changed": changed,
+            "changed_by_the_first_login": differences(installed, before),
+            "changed_by_the_crawl": changed,
         }
-        print(json.dumps(result, default=repr, ensure_ascii=False))
-        sys.exit(bool(changed))
+        print(json.dumps(result, ensure_ascii=False))
+        sys.exit(bool(changed.keys() - CACHES or result["articles_missed"]))
 
 
 if __name__ == "__main__":

@@ -208,8 +208,9 @@ def _sign_of_parameter(name: str, value: str, with_tokens: bool) -> Sign:
             return Sign.MAY_ACT if key == "token" and value.isalpha() else Sign.ACTS
         if key.endswith("hash"):
             return Sign.MAY_ACT
-    if match := _COMMAND.fullmatch(key):
-        return Sign.ACTS if match["strong"] or _words(name)[1:] else Sign.MAY_ACT
+    if (match := _COMMAND.fullmatch(key)) and not _NOUN_TOO.fullmatch(thing := key.removesuffix("id")):
+        # `add_to_cart` is a command, and `grant_id` may only name a grant.
+        return Sign.ACTS if match["strong"] or (_words(name)[1:] and thing == key) else Sign.MAY_ACT
     if _COMMAND_PARAMETER.fullmatch(key):
         last = _words(value.rstrip("/").rpartition("/")[2])
         has_verb = _is_short(last) and any(_VERB.fullmatch(word) and not _NOUN_TOO.fullmatch(word) for word in last)

@@ -35,7 +35,7 @@ def take_secrets(fields: dict[str, Any], body: bytes) -> dict[str, Any]:
             is_proxy = str(name).lower() == "proxy-authorization" or (
                 (part, name) == ("meta", "proxy") and bool(_PASSWORD_IN_URL.match(str(value)))
             )
-            if is_proxy or is_secret_name(str(name)):
+            if is_proxy or (is_secret_name(str(name)) and not isinstance(value, int | None)):  # as in session=3
                 group = "proxy" if is_proxy else "callback" if _is_for_the_callback(part, name) else "site"
                 secrets.setdefault(group, {}).setdefault(part, {})[name] = values.pop(name)
     if fields.get("cookies"):

@@ -26,8 +26,6 @@ def keep_accounts_private(connection: Connection) -> None:
 
 def _take_out_credentials(connection: Connection) -> set[str]:
     """Return the sites that they were for."""
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("PRAGMA secure_delete = ON")  # or the old rows would stay in the file
     sites, query = set(), select(queue.c.key, queue.c.url, queue.c.request).where(queue.c.spider.is_not(None))
     query = rest = query.where(queue.c.request.is_not(None)).order_by(queue.c.key).limit(_BATCH)
     while rows := connection.execute(rest).all():

@@ -9,14 +9,16 @@ URLS = {
     Sign.ACTS: """/posts/7/delete /unsubscribe?list=2 /Posts/Delete/7 /deletePost.do?id=7 /post_del.php?id=7 /?del=7
     /index.php?title=A&action=markpatrolled /w?action=watch /?add-to-cart=7 /forum.php?mod=x&formhash=1a2b /posts/7/like
     /x?_wpnonce=9f /x?sesskey=aB /x?token=a1 /帖子/7/删除 /x?do=%C9%BE%B3%FD /shanchu.php?id=1 /?r=post/delete&id=1
-    /u/7/unfollow /confirm/9f8e7d6c5b4a /a.php?act=del_msg /x?op=取消關注 /orders/7/cancel /wiki/delete?id=1""",
+    /u/7/unfollow /confirm/9f8e7d6c5b4a /a.php?act=del_msg /x?op=取消關注 /orders/7/cancel /wiki/delete?id=1
+    /x?delete_id=7""",
     Sign.MAY_ACT: """/account/delete /delete-account /cancel_subscription /follow/ann /vote?id=3 /cart/add/7 /x?like=7
     /notifications/mark-all-as-read /mail/7/archive /wipe-everything /qiandao.php /user/delete.html /x?hash=9f /取消收藏
-    /blog/delete /x?what=delete /x?path=cart/remove""",
+    /blog/delete /x?what=delete /x?path=cart/remove /x?grant_id=7""",
     Sign.READS: """/wiki/Delete_key /docs/sql-delete.html /sql-delete.html /blog/how-to-delete-your-account /wiki/Delete
     /index.php?title=Delete_key /index.php/Delete_key /search?q=delete /help/delete-account /archive/2020 /watch?v=7
     /docs/16/commands/delete.html /save-the-whales /address /settings /watchlist /list?pageToken=a1 /a.jpg?token=a1
-    /news/如何删除账号 /x?action=view&id=7 /posts/7 /reports/7 /tag/like /bookmarks /2020/05/remove-a-tick /addons""",
+    /news/如何删除账号 /x?action=view&id=7 /posts/7 /reports/7 /tag/like /bookmarks /2020/05/remove-a-tick /addons
+    /show.php?report_id=7 /show?archiveId=7""",
 }
 
 

@@ -86,11 +86,12 @@ def test_another_site_cannot_use_the_account(serve, crawl, titles):
     paths = ["/1", "/go?to=5", "/out?to=6", "/open", "/later", "/teaser"]
     other.pages |= {"/": bird("other", "/2", *map(web.url, paths)), "/2": moved(web.url("/2"))}
     other.pages |= {"/back": moved(web.url("/3")), "/robots.txt": f"Sitemap: {other.url('/map')}"}
+    other.pages["/robots.txt"] += f"\nSitemap: {web.url('/8')}"
     other.pages["/map"] = Answer(f"<urlset><url><loc>{web.url('/4')}</loc></url></urlset>", headers=XML)
     third = serve({"/robots.txt": moved(web.url("/7")), "/": bird("third")})
     crawl(f"{other.url()},{third.url()}", *login(web), "--strategy", "breadth-first", env=ENV).ok()
     assert signed(web) == {"/", "/inner", "/later", "/teaser"}
-    assert {f"/{number}" for number in range(1, 8)} <= set(web.paths())
+    assert {f"/{number}" for number in range(1, 9)} <= set(web.paths())
     assert {"Bird open", "Bird later", "Bird whole"} <= titles()
 
 
