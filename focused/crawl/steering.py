@@ -57,7 +57,7 @@ def _domains(typed: Iterable[str]) -> list[str]:
 def steer(address: str, commands: Iterable[Command]) -> bool:
     """Apply commands to a store now, or leave them for the crawl that is running on it and return False."""
     with Store.open(address) as store:
-        with store.write() as db:
+        with store.write(durable=True) as db:
             for command in commands:
                 db.topics.send(command)
         try:

@@ -123,14 +123,15 @@ class Store:
         """A consistent view. It works while a crawl writes."""
         return self._transaction()
 
-    def write(self, patience: float = 0) -> AbstractContextManager[Database]:
+    def write(self, patience: float = 0, durable: bool = False) -> AbstractContextManager[Database]:
         """Writers take turns, and what each writes is committed together or not at all.
 
-        A shared store breaks off a writer that says nothing for `patience` seconds.
+        A shared store breaks off a writer that says nothing for `patience` seconds. What is `durable` outlasts a
+        power cut: it is for what cannot be fetched again.
         """
         if self.folder and files.is_log_too_long(self.folder):
             self.empty_log()
-        return self._transaction(writes=True, patience_ms=int(patience * 1000))
+        return self._transaction(writes=True, durable=durable, patience_ms=int(patience * 1000))
 
     @contextmanager
     def _transaction(self, **options: Any) -> Iterator[Database]:

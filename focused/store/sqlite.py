@@ -55,6 +55,8 @@ def _configure(engine: Engine) -> Engine:
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
+        if connection.get_execution_options().get("durable"):
+            connection.exec_driver_sql("PRAGMA synchronous = FULL")
         # A writer takes the lock at once: one that has already read cannot wait for it.
         connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writes") else "BEGIN")
 

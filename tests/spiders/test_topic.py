@@ -44,4 +44,6 @@ def test_no_seed_could_be_fetched(serve, crawl):
 def test_a_seed_whose_server_is_down(crawl):
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))  # bound and not listening
-        crawl(f"http://127.0.0.1:{ours.getsockname()[1]}/", "--patience", 2).refused("no seed could be fetched", "refused")
+        crawl(f"http://127.0.0.1:{ours.getsockname()[1]}/", "--patience", 2).refused(
+            "no seed could be fetched", "refused"
+        )
