@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 from fastapi import Request, Response
 from fastapi.responses import RedirectResponse
 
+from focused.dashboard.peers import is_owner
 from focused.dashboard.rendering import problem
 
 MAX_BODY = 1 << 20
@@ -55,6 +56,8 @@ class Guard:
             # Any site can point a name of its own at 127.0.0.1, and would then count as the same origin.
             if not is_loopback(host if host.endswith("]") else host.rsplit(":", 1)[0]):
                 return problem(request, 403, "without a token, the dashboard answers only to localhost")
+            if not (request.client and is_owner(request.client.port, request.scope["server"][1])):
+                return problem(request, 403, "without a token, the dashboard answers only to the user who started it")
         elif not (self._has_token(request) or request.url.path.startswith("/static/")):
             refusal = problem(request, 401, "this dashboard needs its token")
             refusal.headers["www-authenticate"] = "Bearer"

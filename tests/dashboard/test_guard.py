@@ -1,3 +1,8 @@
+import os
+import socket
+import sys
+from http.client import HTTPConnection
+
 import pytest
 
 from focused.dashboard.server import token_for
@@ -38,5 +43,19 @@ def test_beyond_loopback_there_is_always_a_token(host):
     assert len(token_for(host, None)) >= 32 and token_for(host, None) != token_for(host, None)
 
 
-def test_loopback_needs_none():
+@pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="only root can act as another user")
+def test_another_user_of_the_machine_is_refused(dashboard, birds):
+    board = dashboard()
+    connection = HTTPConnection(board.origin.removeprefix("http://"))
+    connection.sock = socket.socket()
+    os.fchown(connection.sock.fileno(), 12345, -1)
+    connection.sock.connect((connection.host, connection.port))
+    connection.request("GET", "/api/crawls/birds/export")
+    with connection.sock, connection.getresponse() as response:
+        assert response.status == 403 and b"the user who started it" in response.read()
+    assert board.ask("/api/crawls", x_forwarded_for="127.0.0.1:1").status == 200
+
+
+def test_loopback_needs_none_where_users_can_be_told_apart():
+    assert token_for("127.0.0.1", None, knows_users=False)
     assert [token_for(host, None) for host in ("127.0.0.1", "::1", "localhost")] == [None] * 3
