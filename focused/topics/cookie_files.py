@@ -22,7 +22,7 @@ _NETSCAPE = re.compile(
     re.IGNORECASE,
 )
 _HEADER = re.compile(r'(?:cookie:\s*)?([^\s=;,"{]+=[^\t]*)', re.IGNORECASE)
-_LOOKS_LIKE_A_COOKIE = re.compile(r"\b(?:TRUE|FALSE)\b|\t.*\t|=", re.IGNORECASE)
+_LOOKS_LIKE_A_COOKIE = re.compile(r"\b(?:TRUE|FALSE)\b|\t|=", re.IGNORECASE)
 # In lower case: the keys of the browsers' extension interface, of Cookie Quick Manager, and of browser drivers.
 _JSON_KEYS = {
     "name": ("name", "name raw"),

@@ -42,6 +42,7 @@ def test_cookie_files_as_tools_save_them(tmp_path, text):
         (NETSCAPE.replace("4102444800", "1000"), "has expired"),
         (NETSCAPE.replace("a.test", "c.test"), "no cookie for www.a.test"),
         ("\n.a.test\tTRUE\tsid\ts3cret", "line 2"),
+        (NETSCAPE.replace("sid", "s\nid"), "line 2"),
         ('[{"value": "s3cret"', "not valid JSON"),
         ('{"sid": "s3cret"}', "needs a name"),
         (json.dumps([COOKIE | {"value": "s3cret\r\nX: y"}]), "control character"),
