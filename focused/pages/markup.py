@@ -94,7 +94,7 @@ def _trimmed(tags: list[Tag]) -> Iterator[Edit]:
         if tag[3] and tag[2].lower() in ("html", "body") and (merged := merged + 1) > _MOST_MERGED:
             yield tag, ""
         elif len(tag[3]) > MAX_ATTRIBUTES and (surplus := _surplus(tag[3])):
-            yield tag, f"<{tag[1]}{tag[2]}{tag[3][: surplus]}>"
+            yield tag, f"<{tag[1]}{tag[2]}{tag[3][:surplus]}>"
 
 
 def _flattened(tags: list[Tag]) -> Iterator[Edit]:
