@@ -18,7 +18,8 @@ logger = logging.getLogger("focused.logins")
 class Repeats(RequestSource):
     def __init__(self) -> None:
         self._waiting: defaultdict[int, list[int]] = defaultdict(list)  # by the key of the page that made them
-        self._repeated: set[int] = set()
+        self._repeated: set[int] = set()  # pages
+        self._retried: set[int] = set()  # their requests, each once
         self._has_warned = False
 
     def begin(self, step: Step, is_joining: bool) -> None:
@@ -28,8 +29,12 @@ class Repeats(RequestSource):
     def hear(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         for entry in (outcome.entry for outcome in outcomes if outcome.reason == NO_CREDENTIALS):
             parent = None if entry.parent is None else step.db.queue.entry(entry.parent)
-            if parent is None or parent.key in self._repeated or not _may_repeat(parent):
+            if parent is None or entry.key in self._retried or not _may_repeat(parent):
                 self._warn(entry)
+                continue
+            self._retried.add(entry.key)
+            if parent.key in self._repeated:  # it set out before its page's callback had run
+                _requeue(step, [entry])
                 continue
             if parent.key not in self._waiting and not parent.is_waiting:
                 _requeue(step, [parent])
