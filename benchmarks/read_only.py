@@ -20,17 +20,20 @@ from tempfile import TemporaryDirectory
 MEDIAWIKI = Path("/usr/share/mediawiki")
 PASSWORD, PAGES = "admin password 1", 150
 ARTICLES = ["Heron", "Delete key", "How to delete your account", "Watch", "删除线"]
-CACHES = {"objectcache", "l10n_cache", "module_deps"}
+CACHES = {"wikicache.objectcache", "my_wiki_l10n_cache.l10n_cache"}
 ACTIONS = re.compile(r"action=(watch|unwatch|rollback|markpatrolled|purge|delete|protect)\b|(UserLogout)")
 
 
 def tables(folder: Path) -> dict[str, list]:
-    with closing(sqlite3.connect(folder / "my_wiki.sqlite")) as db:
-        db.text_factory = bytes
-        names = [row[0].decode() for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        db.row_factory = sqlite3.Row
-        rows = {name: db.execute(f'SELECT * FROM "{name}"').fetchall() for name in names}
-        return {name: [dict(row) for row in found] for name, found in rows.items()}
+    """The wiki keeps its sessions, its messages and its jobs in files of their own."""
+    found = {}
+    for file in folder.glob("*.sqlite"):
+        with closing(sqlite3.connect(file)) as db:
+            db.text_factory, db.row_factory = bytes, sqlite3.Row
+            for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+                name = row[0].decode()
+                found[f"{file.stem}.{name}"] = list(map(dict, db.execute(f'SELECT * FROM "{name}"')))
+    return found
 
 
 def differences(before: dict[str, list], after: dict[str, list]) -> dict[str, list[str]]:
@@ -38,7 +41,7 @@ def differences(before: dict[str, list], after: dict[str, list]) -> dict[str, li
     return {
         name: [column for column in (rows or old)[0] if [row[column] for row in rows] != [row[column] for row in old]]
         for name, rows in after.items()
-        if rows != (old := before[name])
+        if rows != (old := before.get(name, []))
     }
 
 

@@ -96,7 +96,8 @@ def test_the_browser_reaches_nothing_that_the_guard_or_robots_txt_forbid(serve, 
 
 
 def test_a_revisit_without_its_data_leaves_the_stored_page(serve, crawl, focused, address, tmp_path):
-    web = serve({"/": html("Birds", BIRDS * 20) + shell(FILL), "/data": "<p>The bittern booms at dusk.</p>"})
+    code = "fetch('/data').then(r => r.text()).then(t => { document.title = t })"
+    web = serve({"/": html("Birds", BIRDS * 20) + f"<script>{code}</script>", "/data": "The bittern booms"})
     crawl(web.url(), "--render-urls", "/").ok()
     web.pages["/data"] = Answer(status=500)
     focused("refresh", "--store", address, "--all", "--delay", 0).ok()
