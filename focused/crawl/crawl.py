@@ -22,7 +22,7 @@ from focused.crawl.sources import sources_in_use
 from focused.crawl.starting import start_run
 from focused.crawl.steering import apply_commands
 from focused.crawl.step import Step
-from focused.crawl.tally import Tally
+from focused.crawl.tally import RETRY_PATIENCE, Tally
 from focused.crawl.upkeep import Upkeep
 from focused.frontier.addresses import AddressGuard
 from focused.frontier.lane import Lane
@@ -34,6 +34,7 @@ from focused.store.runs import HEARTBEAT
 
 _POLL_INTERVAL = 1.0
 _LEAST_SHARED_WINDOW = 4
+_RETRIES_LOOKED_AT = 1000
 
 
 class Crawl:
@@ -52,7 +53,7 @@ class Crawl:
         """`clock` gives the dates that are stored. Waits go by it too, unless it is the system's, which may be set."""
         self._calendar, clock = clock, steady_clock() if clock is time.time else clock
         self.store, self.spider, self.agent, self.clock = store, spider, agent, clock
-        self.tally = Tally(clock())
+        self.tally = Tally()
         self._pacing = Pacing()
         self._polled_at = self._written_at = clock()
         self._poll_interval = cluster.POLL_INTERVAL if store.is_shared else _POLL_INTERVAL
@@ -79,6 +80,8 @@ class Crawl:
             step = self._new_step(db)
             self._upkeep.begin(step, self.options, is_joining)
             step.seeded_names = db.hosts.seeded_names()
+            soon = db.queue.in_state(State.DEFERRED, spider, step.steady + RETRY_PATIENCE, None, _RETRIES_LOOKED_AT)
+            self.tally.stay_until = max((entry.due_at or 0 for entry in soon), default=-inf)
             self._relevant_before = db.verdicts.count_relevant(self.names) - run.relevant
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count

@@ -43,7 +43,7 @@ class Outage:
     first_tries: int = 0  # URLs that failed for `reason`, and never had before
     is_unreachable: bool = False
     has_seed: bool = False
-    is_stale: bool = False  # an earlier run waited for it in vain
+    is_stale: bool | None = None  # an earlier run waited for it in vain; the first entry that it holds tells
     next_try: float = -inf
     last_due: float = -inf
     is_probed: bool = False
@@ -150,8 +150,8 @@ class Outages:
             outage.next_try = inf
 
     def _hold(self, outage: Outage, entry: Entry, now: float, found: Findings) -> None:
-        if not outage.keys:
-            outage.is_stale |= outage.failures <= 1 and entry.attempts > 1
+        if outage.is_stale is None:
+            outage.is_stale = entry.attempts > 1
         outage.keys.add(entry.key)
         outage.has_seed |= entry.depth == 0 and entry.kind in (Kind.PAGE, Kind.EXAMPLE)
         if outage.is_confirmed:

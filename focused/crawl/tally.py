@@ -2,22 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from math import inf
 
 from focused.crawl.outages import LONGEST_INVITATION
 from focused.records.entry import Kind
 from focused.records.outcome import Change, Outcome, Result
 
 # A crawl with nothing else to do stays for a retry that is due this soon.
-_RETRY_PATIENCE = 10.0
+RETRY_PATIENCE = 10.0
 
 
 class Tally:
-    def __init__(self, now: float) -> None:
+    def __init__(self) -> None:
         self.results: Counter[Result] = Counter()
         self.changes: Counter[Change | None] = Counter()
         self.first_failure: Outcome | None = None
         self.searches = 0  # that an engine answered
-        self.stay_until = now + _RETRY_PATIENCE  # for the retries that are due by then
+        self.stay_until = -inf  # for the retries that are due by then
 
     def count(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
@@ -37,5 +38,5 @@ class Tally:
             engine_answered = outcome.entry.kind == Kind.QUERY and outcome.download is not None
             is_invited = outcome.retry_at and (engine_answered or outcome.reason in ("HTTP 429", "HTTP 503"))
             at = outcome.retry_at if is_invited else due.get(outcome.entry.key)
-            if at and at - now < (LONGEST_INVITATION if is_invited else _RETRY_PATIENCE):
+            if at and at - now < (LONGEST_INVITATION if is_invited else RETRY_PATIENCE):
                 self.stay_until = max(self.stay_until, at)

@@ -168,3 +168,30 @@ def test_a_server_that_fails_in_the_middle_of_a_chain(serve, crawl, status):
     web.pages["/sitemap.xml"] = web.pages["/robots.txt"]
     crawl(web.url()).ok()
     assert status()["fetched"] == 3
+
+
+SPIDER_WITH_A_CLOCK_OF_ITS_OWN = """
+import os, time
+from focused.spiders.topic import TopicSpider
+
+real = time.time
+time.time = lambda: real() - 3600 * os.path.exists("set-back")
+
+class Spider(TopicSpider):
+    clock = staticmethod(time.time)
+"""
+
+
+def test_the_clock_is_set_back_an_hour(serve, crawl, status, tmp_path):
+    (tmp_path / "late.py").write_text(SPIDER_WITH_A_CLOCK_OF_ITS_OWN)
+    web = serve({"/": html("Home", BIRDS, "/a"), "/a": html("A", BIRDS, "/b"), "/c": html("C", BIRDS)})
+    web.pages["/b"] = lambda _: (tmp_path / "set-back").touch() or html("B", BIRDS, "/c")
+    crawl(web.url(), "--spider", "late.Spider", "--delay", 0.2).ok()
+    assert status()["fetched"] == 4 and min(web.gaps()) >= 0.2
+
+
+def test_the_clock_is_set_back_between_two_runs(store):
+    run = Flaky(two_hosts(), store, lambda url, time: time > 5 and url.startswith(OTHER))
+    first = run.run()
+    again = Flaky(two_hosts(), store, lambda *_: False, now=run.now - 3600)
+    assert sorted(first + again.run()) == sorted(two_hosts()) and again.seconds < 100
