@@ -2,18 +2,21 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from focused.crawl import retries
 from focused.crawl.step import Step
 from focused.frontier import revisits
 from focused.pages import stand_ins
 from focused.pages.fingerprints import digest_of, share_kept
-from focused.pages.login_signs import is_account_url, is_login_url
+from focused.pages.login_signs import is_login_url
 from focused.pages.stand_ins import FRAME_LINKS, StandIn, count_words, site_links
 from focused.records.entry import EMPTY_SHELL, Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Page
+from focused.records.urls import host_of
 from focused.store.doubts import Doubt, DoubtQueries
 from focused.store.pages import StoredPage
 
@@ -26,6 +29,7 @@ _LONGEST_DOUBT, _LEAST_CHECKS = 7 * revisits.DAY, 3
 _MANY_URLS = 3
 _REMNANT = 0.2  # a page with less than this share of its text, or of its links, has lost them
 _NO_WORDS, _FEW_WORDS, _MESSAGE_WORDS = 2, 30, 120
+_MESSAGE_CHARACTERS = 2000
 _ODD = (StandIn.OTHER, StandIn.DETOUR)
 
 
@@ -46,20 +50,24 @@ def screen(step: Step, outcomes: Sequence[Outcome], stored: Mapping[int, StoredP
         if (key := outcome.entry.key) not in surprises:
             continue
         answer, kind = surprises[key]
-        if kind is None and max(together[answer], queries.count_others(key, answer) + 1) >= _MANY_URLS:
-            kind = StandIn.OTHER
+        is_common = max(together[answer], queries.count_others(key, answer) + 1) >= _MANY_URLS
+        kind = kind or (StandIn.OTHER if is_common else None)
         old = before.get(key)
         doubt = Doubt(key, answer, old.since if old and old.checks else step.now, old.checks + 1 if old else 1)
-        if kind is None or _has_lasted(doubt, kind, key in stored, step.now):
+        is_notice = key not in stored and not is_common and doubt.checks > _QUICK_TRIES and _is_framed(outcome)
+        if kind is None or is_notice or _has_lasted(doubt, kind, step.now):
             queries.save(doubt._replace(checks=0))
         else:
             queries.save(doubt)
             _set_aside(outcome, kind, doubt.checks, key in stored, step.now)
 
 
-def _has_lasted(doubt: Doubt, kind: StandIn, is_stored: bool, now: float) -> bool:
-    if kind is StandIn.LOGIN and not is_stored:  # for a stranger, that may well be all there is
-        return doubt.checks > 1
+def _is_framed(outcome: Outcome) -> bool:
+    """A site's own notice of maintenance is a page like any other, with the site's menu."""
+    return outcome.analysis is not None and len(site_links(outcome.analysis.page)) >= FRAME_LINKS
+
+
+def _has_lasted(doubt: Doubt, kind: StandIn, now: float) -> bool:
     is_old = doubt.checks >= _LEAST_CHECKS and now - doubt.since >= _LONGEST_DOUBT
     return is_old or doubt.checks >= (_CHECKS_IF_ODD if kind in _ODD else _CHECKS_IF_NAMED)
 
@@ -85,10 +93,12 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
     if outcome.analysis is None:
         return _Surprise(0, StandIn.OTHER) if stored else None
     page = outcome.analysis.page
+    answer = digest_of(f"{outcome.entry.host} {page.title} {page.text[:_MESSAGE_CHARACTERS]}")
     if stored is None:
         kind = None if outcome.reason == EMPTY_SHELL or outcome.items else stand_ins.plainly_stands_in(page)
-        is_expected = kind is StandIn.LOGIN and is_account_url(page.url)
-        return _Surprise(0, kind) if kind and not is_expected and not stand_ins.is_detour(page.url) else None
+        # For a stranger, a login page may well be all there is.
+        is_expected = kind is StandIn.LOGIN or stand_ins.is_detour(page.url)
+        return _Surprise(answer, kind) if kind and not is_expected else None
     old = stored.page()
     if (old.title, old.text) == (page.title, page.text) and (page.links or not old.links):
         return None
@@ -98,9 +108,8 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
     has_lost_text = share_kept(old.text, page.text) < _REMNANT
     if not has_lost_text and not (kind and kind is not StandIn.LOGIN and old.title != page.title):
         return None
-    if kind is None and stand_ins.retracts(page) and count_words(page.text) > _NO_WORDS:
+    if stand_ins.retracts(page) and not stand_ins.sounds_like(page) and count_words(page.text) > _NO_WORDS:
         return None
-    answer = digest_of(f"{stored.host} {page.title} {page.text}")
     return _Surprise(answer, kind or _what_replaced(old, page, outcome.reason == EMPTY_SHELL))
 
 
@@ -114,7 +123,14 @@ def _surprising_redirect(outcome: Outcome, target: str, stored: StoredPage | Non
         return _Surprise(answer, StandIn.DETOUR) if is_detour and outcome.is_temporary else None
     if is_detour or (is_login_url(target) and not is_login_url(source.url)):
         return _Surprise(answer, StandIn.MAINTENANCE if is_detour else StandIn.LOGIN)
-    return _Surprise(digest_of(target), StandIn.DETOUR if outcome.is_temporary else None)
+    # Many sites announce a move with 302. The page then keeps its name.
+    is_move = not outcome.is_temporary or _name_in(target) == _name_in(source.url)
+    return _Surprise(digest_of(target), None if is_move else StandIn.DETOUR)
+
+
+def _name_in(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return PurePosixPath(parts.path).stem.casefold() or host_of(url), parts.query
 
 
 def _what_replaced(old: Page, new: Page, is_shell: bool) -> StandIn | None:

@@ -58,15 +58,15 @@ def _mark_gone(step: Step, outcome: Outcome, row: Entry, stored: StoredPage) -> 
         step.db.items.replace(row.key, (), step.now)
         outcome.change = Change.GONE
     row.etag = row.last_modified = None  # if it comes back, we want it whole
-    row.due_at = step.now + revisits.GONE_INTERVAL
+    # A broken deployment answers 404 too, so the first one is checked soon.
+    row.due_at = step.now + (revisits.GONE_INTERVAL if stored.gone else revisits.FIRST_INTERVAL)
 
 
 def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Source:
     db, entry, analysis, download = step.db, outcome.entry, outcome.analysis, outcome.download
     assert analysis and download, "only pages have versions"
-    original = (None if stored else sessions.compare(step, entry, analysis.page)) or find_original(
-        db, entry, analysis, download
-    )
+    original = None if stored else sessions.compare(step, entry, analysis.page)
+    original = original or find_original(db, entry, analysis, download)
     copy_of = original.key if original and not original.gives_way else None
     outcome.change = Change.CHANGED if stored else Change.NEW
     outcome.is_listed = copy_of is None and not analysis.page.noindex

@@ -19,7 +19,8 @@ _MISSING = re.compile(
 _NUMBER = re.compile(rf"(?:^|{_EDGE})\s*(?:(?:oops|sorry|error)\W*)*404(?:\W*error)?[\s.!。！]*(?:$|{_EDGE}|\()", re.I)
 # An error page speaks to its reader, about the page that they asked for.
 _APOLOGY = re.compile(
-    r"\byou(?: are|.re| were| have)? (?:looking for|requested|asked for|tried to|trying to)|requested (?:url|page|resource)"
+    r"\byou(?: are|.re| were| have)? (?:looking for|requested|asked for|tried to|trying to)"
+    r"|requested (?:url|page|resource)"
     r"|(?:could ?n.t|can.?n?.t|could not|unable to) find (?:that|this|the|what)|nothing (?:was found|here|to see)"
     r"|(?:this|that) page (?:does|is|has|may|was|could|can)|(?:back|return|go|try|visit)(?: to)? (?:the |our )?home"
     r"|(?:check|mistyped) the (?:url|address|spelling)|\boops\b|^(?:sorry|not found|page not found)\b"

@@ -25,6 +25,7 @@ BAD = {
     "blank": "<html><body> OK </body></html>",
     "captcha": html("Just a moment...", "Please verify you are human by completing the action below."),
     "slider": framed("安全验证", "请拖动滑块完成拼图"),
+    "puzzle": html("", "为了保护您的账号，也为了让我们确认这是您本人的操作，请完成安全验证。确定 取消"),
     "database": "<h1>Error establishing a database connection</h1>",
     "php": "<br><b>Fatal error</b>: Uncaught Error: Call to undefined function in /var/www/index.php on line 3",
     "busy": framed("提示", "您的访问过于频繁，请稍后再试。"),
@@ -42,6 +43,7 @@ GOOD = {
     "wrong": (framed("A note", "Our figures did not hold, and we are sorry."), "changed"),
     "about": (framed("Captchas", f"Please verify you are human, they say. {prose(3)}"), "changed"),
     "deleted": (Answer(status=404), "gone"),
+    "renamed": (Answer(status=302, headers={"Location": "/new/renamed.html"}), "gone"),
     "moved": (Answer(status=301, headers={"Location": "/"}), "gone"),
 }
 
@@ -87,7 +89,7 @@ def test_a_bad_first_answer_is_tried_again(serve, crawl, store):
         answers = iter([bad])
         return lambda _: next(answers, article(name))
 
-    names = ["empty", "captcha", "slider", "database", "php", "works", "login", "detour"]
+    names = ["empty", "captcha", "slider", "database", "php", "works", "detour"]
     pages = {f"/{name}": once(BAD[name], name) for name in names}
     pages["/help"] = html("How to fix it", "Error establishing a database connection: check the bird's password.")
     web = serve(pages | {"/": html("Home", BIRDS, *pages)})
@@ -95,6 +97,14 @@ def test_a_bad_first_answer_is_tried_again(serve, crawl, store):
     with store.read() as db:
         assert all(BIRDS in db.pages.get(fingerprint(web.url(f"/{name}"))).page().text for name in names)
         assert db.pages.count() == len(web.pages) and web.paths().count("/help") == 1
+
+
+@pytest.mark.parametrize(("urls", "stored"), [(1, 2), (5, 1)])
+def test_a_notice_of_maintenance_is_a_page_unless_many_urls_give_it(store, urls, stored):
+    web = {f"{SITE}{n}": BAD["works"] for n in range(urls)}
+    offline(web | {SITE: html("Home", BIRDS, *web)}, store)
+    with store.read() as db:
+        assert db.pages.count() == stored
 
 
 @pytest.mark.parametrize("how", ["topic", "label"])

@@ -78,8 +78,11 @@ def test_a_gone_page_may_come_back(store):
     web = {SITE: html("Home", BIRDS)}
     crawl(web, store)
     refresh({}, store, 1)
-    assert refresh(web, store, 20) == [] and refresh(web, store, 32) == [SITE]
-    assert [change for change, _ in changes(store)] == ["new", "gone", "changed"]
+    assert refresh(web, store, 2) == [SITE]
+    refresh({}, store, 3, refresh="all")
+    refresh({}, store, 4)
+    assert refresh(web, store, 20) == [] and refresh(web, store, 35) == [SITE]
+    assert [change for change, _ in changes(store)] == ["new", "gone", "changed", "gone", "changed"]
 
 
 def test_watching_keeps_revisiting(store):

@@ -11,6 +11,7 @@ import pytest
 
 from focused.pages.not_found import says_not_found
 from focused.records.urls import fingerprint
+from focused.store.format2_guesses import rekey_urls
 from tests.crawl.test_odd_webs import SITE, Endless, exported, prose
 from tests.crawl.test_odd_webs import crawl as offline
 from tests.harness import BIRDS, html
@@ -133,3 +134,17 @@ def test_short_notices_under_one_large_menu_are_no_copies(store):
 )
 def test_the_text_decides_a_soft_404(title, text, is_missing):
     assert says_not_found(title, text) == is_missing
+
+
+def test_urls_stored_without_their_session_id_get_their_new_keys(store, monkeypatch):
+    sitting = f"{SITE}debates?session_id=1"
+    web = {SITE: html("Home", BIRDS, sitting), sitting: html("Debates", prose(1))}
+    with monkeypatch.context() as format1:
+        format1.setattr("focused.records.urls._NOISE_PARAMETER", re.compile("session_id="))
+        offline(web, store).run()
+    with store.write() as db:
+        assert db.pages.get(key := fingerprint(sitting)) is None
+        rekey_urls(db.connection)
+        assert db.pages.get(key).page().url == db.queue.entry(key).url == sitting
+        assert [link.key for link in db.pages.get(fingerprint(SITE)).page().links] == [key]
+    assert offline(web, store).run() == [] and exported(store) == sorted(web)
