@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -59,7 +60,7 @@ def screen(step: Step, outcomes: Sequence[Outcome], stored: Mapping[int, StoredP
             queries.save(doubt._replace(checks=0))
         else:
             queries.save(doubt)
-            _set_aside(outcome, kind, doubt.checks, key in stored, step.now)
+            _set_aside(outcome, kind, doubt.checks, key in stored, step)
 
 
 def _is_framed(outcome: Outcome) -> bool:
@@ -72,17 +73,17 @@ def _has_lasted(doubt: Doubt, kind: StandIn, now: float) -> bool:
     return is_old or doubt.checks >= (_CHECKS_IF_ODD if kind in _ODD else _CHECKS_IF_NAMED)
 
 
-def _set_aside(outcome: Outcome, kind: StandIn, checks: int, is_stored: bool, now: float) -> None:
+def _set_aside(outcome: Outcome, kind: StandIn, checks: int, is_stored: bool, step: Step) -> None:
     outcome.analysis = outcome.redirect = None
     outcome.items, outcome.requests, outcome.is_listed = [], [], False
     outcome.reason = kind.value
     wait = min(_FIRST_WAIT * 3.0 ** (checks - 1), revisits.FIRST_INTERVAL)
     if is_stored:
-        outcome.result = Result.FAILED
+        outcome.result, outcome.retry_at = Result.FAILED, step.now + wait
     else:  # the doubt ends the tries, or a page that was misjudged would be lost
         outcome.result, outcome.entry.attempts = Result.RETRY, 0
         wait = retries.wait_after(checks - 1) if checks <= _QUICK_TRIES else wait / 3**_QUICK_TRIES
-    outcome.retry_at = now + wait
+        outcome.retry_at = step.steady + wait
 
 
 def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
@@ -102,13 +103,14 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
     old = stored.page()
     if (old.title, old.text) == (page.title, page.text) and (page.links or not old.links):
         return None
-    kind = stand_ins.plainly_stands_in(page)
+    said = replace(page, title="") if page.title == old.title else page  # a message may keep the page's title
+    kind = stand_ins.plainly_stands_in(said)
     if kind and kind is stand_ins.plainly_stands_in(old):
         return None
     has_lost_text = share_kept(old.text, page.text) < _REMNANT
     if not has_lost_text and not (kind and kind is not StandIn.LOGIN and old.title != page.title):
         return None
-    if stand_ins.retracts(page) and not stand_ins.sounds_like(page) and count_words(page.text) > _NO_WORDS:
+    if stand_ins.retracts(said) and not stand_ins.sounds_like(said) and count_words(page.text) > _NO_WORDS:
         return None
     return _Surprise(answer, kind or _what_replaced(old, page, outcome.reason == EMPTY_SHELL))
 

@@ -29,6 +29,7 @@ BAD = {
     "database": "<h1>Error establishing a database connection</h1>",
     "php": "<br><b>Fatal error</b>: Uncaught Error: Call to undefined function in /var/www/index.php on line 3",
     "busy": framed("提示", "您的访问过于频繁，请稍后再试。"),
+    "titled": framed("The titled bird", "Error establishing a database connection"),
     "works": framed("Birds", "Our site is down for maintenance."),
     "login": framed("Sign in", "Please sign in to continue."),
     "parked": html("birds.example", f"This domain is for sale. {prose(1, 200)}"),
@@ -90,12 +91,13 @@ def test_a_bad_first_answer_is_tried_again(serve, crawl, store):
         return lambda _: next(answers, article(name))
 
     names = ["empty", "captcha", "slider", "database", "php", "works", "detour"]
-    pages = {f"/{name}": once(BAD[name], name) for name in names}
+    pages = {f"/{name}-bird": once(BAD[name], name) for name in names}
     pages["/help"] = html("How to fix it", "Error establishing a database connection: check the bird's password.")
     web = serve(pages | {"/": html("Home", BIRDS, *pages)})
     crawl(web.url()).ok()
     with store.read() as db:
-        assert all(BIRDS in db.pages.get(fingerprint(web.url(f"/{name}"))).page().text for name in names)
+        texts = {name: db.pages.get(fingerprint(web.url(f"/{name}-bird"))).page().text for name in names}
+        assert {name: text for name, text in texts.items() if BIRDS not in text} == {}
         assert db.pages.count() == len(web.pages) and web.paths().count("/help") == 1
 
 

@@ -5,12 +5,14 @@ import re
 from datetime import date, timedelta
 from itertools import count
 from random import Random
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 
 from focused.pages.not_found import says_not_found
 from focused.records.urls import fingerprint
+from focused.store import Store
 from focused.store.format2_guesses import rekey_urls
 from tests.crawl.test_odd_webs import SITE, Endless, exported, prose
 from tests.crawl.test_odd_webs import crawl as offline
@@ -44,7 +46,10 @@ def test_a_session_id_that_is_fresh_on_every_link_multiplies_nothing(serve, craw
     web = serve()
     web.fallback = page
     crawl(web.url(), "--max-pages", 100).ok()
-    assert len(web.paths()) <= 20 and len(exported(store)) == 13
+    # Over a socket, fetching runs ahead of the commits that show the repeats.
+    assert len(web.paths()) < 100 and len(exported(store)) == 13
+    in_step = offline(Endless(lambda url: page(SimpleNamespace(path=url[len(SITE) - 1 :]))), Store.in_memory())
+    assert len(in_step.run()) <= 20
 
 
 def test_a_session_id_may_be_a_counter(store):
@@ -141,7 +146,9 @@ def test_urls_stored_without_their_session_id_get_their_new_keys(store, monkeypa
     web = {SITE: html("Home", BIRDS, sitting), sitting: html("Debates", prose(1))}
     with monkeypatch.context() as format1:
         format1.setattr("focused.records.urls._NOISE_PARAMETER", re.compile("session_id="))
+        fingerprint.cache_clear()
         offline(web, store).run()
+    fingerprint.cache_clear()
     with store.write() as db:
         assert db.pages.get(key := fingerprint(sitting)) is None
         rekey_urls(db.connection)

@@ -54,7 +54,7 @@ def facets(url):
 
 
 def session(url):
-    return html("Birds", f"{BIRDS} {prose(1)}", f"/page?s={Random(url).getrandbits(128):x}")
+    return html("Birds", f"{BIRDS} {prose(1)}", f"/page?visit={Random(url).getrandbits(128):x}")
 
 
 @pytest.mark.parametrize("page", [lambda url: html("Birds", BIRDS, "a/b/"), month, facets, session])
@@ -121,7 +121,7 @@ def test_a_stale_corner_does_not_close_a_site_that_one_script_serves(store):
     fetched = crawl(
         {SITE: html("Forum", BIRDS, *walls, *threads)} | walls | threads, store, strategy="breadth-first"
     ).run()
-    assert threads.keys() <= set(fetched) and not walls.keys() <= set(fetched)
+    assert threads.keys() <= set(fetched[:-5]) and set(fetched[-5:]) <= walls.keys()
 
 
 def test_a_chain_of_sitemap_indexes_ends(store):
