@@ -106,7 +106,7 @@ def test_the_budget_and_the_delay_hold_and_a_query_goes_on_in_the_next_run(serve
 def test_a_queued_query_is_not_sent_once_filling_is_off(serve, crawl):
     site = Catalogue(serve)
     crawl(site.web.url(), "--fill-forms", "--max-pages", 1).ok()
-    crawl(site.web.url()).ok()
+    crawl(site.web.url(), "--no-fill-forms").ok()
     assert not site.asked
     crawl(site.web.url(), "--fill-forms", "--max-queries-per-form", 1, "--max-pages-per-query", 1).ok()
     assert site.asked == [{"q": "bird"}]
