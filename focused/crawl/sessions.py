@@ -8,7 +8,7 @@ from focused.crawl.step import Step
 from focused.crawl.trapping import skip
 from focused.pages.fingerprints import say_different_things, share_kept
 from focused.records.entry import Entry, State
-from focused.records.page import Page
+from focused.records.page import Link, Page
 from focused.records.urls import fingerprint, origin_of, split_session
 from focused.store.traps import Parameter, TrapQueries
 
@@ -48,8 +48,12 @@ def under_first_ids(step: Step, pages: Sequence[Page]) -> list[Page]:
     urls = {link.key: link.url for page in pages for link in page.links if "=" in link.url}
     if not (step.traps.limit and (firsts := _firsts(step, urls))):
         return list(pages)
-    turned = {key: {"key": first, "url": url} for key, (first, url) in firsts.items()}
-    return [replace(page, links=[link._replace(**turned.get(link.key, {})) for link in page.links]) for page in pages]
+
+    def turned(link: Link) -> Link:
+        key, url = firsts.get(link.key, (link.key, link.url))
+        return link._replace(key=key, url=url)
+
+    return [replace(page, links=list(map(turned, page.links))) for page in pages]
 
 
 def _firsts(step: Step, urls: dict[int, str]) -> dict[int, tuple[int, str]]:
