@@ -70,10 +70,10 @@ class StoreReader:
         self.close()
 
     def _rows(self, topics: list[str], keys: list[int]) -> Iterator[Row]:
-        for start in range(0, len(keys), BATCH):
+        for key in keys:
             with self._store.read() as db:
-                batch = list(judged_pages(db, topics, keys[start : start + BATCH]))
-            yield from map(JudgedPage.row, batch)
+                found = list(judged_pages(db, topics, [key]))
+            yield from map(JudgedPage.row, found)
 
     def _find(self, url: str, topic: str | None) -> JudgedPage | None:
         with self._store.read() as db:

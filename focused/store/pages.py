@@ -1,8 +1,8 @@
 """Pages, their versions and their links."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -19,9 +19,12 @@ from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
 _SECRET_HEADERS = {b"set-cookie", b"set-cookie2"}
-_WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.page, versions.c.body).join_from(
+# Without the bodies: a batch of large ones would fill the memory.
+_HAS_BODY = func.coalesce(func.length(versions.c.body), 0) > 0
+_WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.page, _HAS_BODY).join_from(
     pages, versions, pages.c.sequence == versions.c.sequence
 )
+_BODY = select(versions.c.body).where(versions.c.sequence == bindparam("sequence"))
 _BY_KEY = _WITH_VERSION.where(pages.c.key.in_(KEYS))
 _WITH_FEATURES = pages.join(features, pages.c.number == features.c.number)
 _COPIES = select(pages.c.key).where(pages.c.key.in_(KEYS), pages.c.copy_of.is_not(None))
@@ -70,7 +73,8 @@ class StoredPage:
     status: int
     _headers: str
     _page: bytes
-    _body: bytes | None
+    has_body: bool
+    _read_body: Callable[[int], bytes | None]  # by sequence, within the transaction that gave the page
 
     @property
     def is_listed(self) -> bool:
@@ -81,18 +85,19 @@ class StoredPage:
     def history(self) -> ChangeHistory:
         return ChangeHistory(self._checks, self._changes, self._days)
 
-    @property
-    def has_body(self) -> bool:
-        return self._body is not None
+    def with_body(self) -> "StoredPage":
+        """For use after the transaction."""
+        body = self._read_body(self.sequence)
+        return replace(self, _read_body=lambda _: body)
 
     def page(self) -> Page:
         return unpack_page(self._page)
 
     def download(self) -> Download | None:
         """The raw response, if the store still has it."""
-        if self._body is None:
+        if (body := self._read_body(self.sequence)) is None:
             return None
-        return Download.from_lines(self.url, self.status, _header_lines(self._headers), unpack_body(self._body))
+        return Download.from_lines(self.url, self.status, _header_lines(self._headers), unpack_body(body))
 
 
 def _header_lines(stored: str) -> list[HeaderLine]:
@@ -226,16 +231,21 @@ class PageQueries(Queries):
         self.connection.execute(_UPDATE_PAGE, {"page_key": stored.key, "digest": packed.digest})
 
     def get(self, key: int) -> StoredPage | None:
-        return self.get_many([key]).get(key)
+        stored = self.get_many([key]).get(key)
+        return stored and stored.with_body()
 
     def get_many(self, keys: Iterable[int]) -> dict[int, StoredPage]:
         rows = self._with_keys(_BY_KEY, keys)
-        return {row.key: StoredPage(*row) for row in rows}
+        return {row.key: self._stored(row) for row in rows}
+
+    def _stored(self, row: Sequence[Any]) -> StoredPage:
+        values = [*row, lambda sequence: self.connection.scalar(_BODY, {"sequence": sequence})]
+        return StoredPage(*values)
 
     def batches(self, after: int = 0) -> Iterator[list[StoredPage]]:
         """Every page after this number, in the order of first fetching."""
         for rows in self._in_order(_WITH_VERSION, after):
-            yield [StoredPage(*row) for row in rows]
+            yield [self._stored(row) for row in rows]
 
     def term_batches(self) -> Iterator[dict[int, Terms]]:
         for rows in self._in_order(select(pages.c.number, pages.c.key, features.c.terms).select_from(_WITH_FEATURES)):

@@ -1,3 +1,6 @@
+import tracemalloc
+from random import Random
+
 import pytest
 
 from focused.crawl.steering import Verb
@@ -29,7 +32,7 @@ def test_the_same_crawl_again_continues(store):
 
 def test_a_new_topic_judges_stored_pages_and_follows_their_links(store):
     crawl(store, max_pages=10, strategy="breadth-first").run()
-    before = crawl(store, keywords="train,railway", max_pages=3)
+    before = crawl(store, name="train", keywords="train,railway", max_pages=3)
     assert "train1" in relevant(store, "train")
     assert all("train" in url for url in before.run())
 
@@ -98,3 +101,15 @@ def test_pages_are_read_by_url_or_in_order_with_their_links(store):
         assert dict(db.pages.graph())[home.key].tolist() == [link.key for link in home.page().links]
     assert home.download().body == WEB[SITE].encode()
     assert [link.anchor for link in home.page().links] == ["a bird", "a train"]
+
+
+def test_a_batch_of_pages_holds_no_bodies(store):
+    noise = Random(0).randbytes(200_000).hex()
+    pages = {f"{SITE}{n}": html(f"Bird {n}", f"{BIRDS} {n}<!--{noise}-->") for n in range(5)}
+    Offline(pages, store, keywords="bird", seeds=",".join(pages)).run()
+    with store.read() as db:
+        tracemalloc.start()
+        (batch,) = db.pages.batches()
+        held = tracemalloc.get_traced_memory()[0]
+        tracemalloc.stop()
+        assert held < len(noise) and {page.url: page.download().body.decode() for page in batch} == pages

@@ -68,7 +68,7 @@ def test_media_can_be_asked_for_later_and_share_the_budget(serve, crawl, focused
     asked = len(web.paths())
     crawl(web.url(), "--media", "none").ok()
     assert len(web.paths()) == asked
-    crawl(web.url(), "--media", "all").ok()
+    crawl(web.url(), "--media", "all", "--max-media-size", "").ok()
     focused("refresh", "--store", address, "--all", "--delay", 0).ok()
     assert len(exported()[0]) == 4 and [web.paths().count(f"/{n}.jpg") for n in (1, 2, 3)] == [1, 1, 1]
 

@@ -6,7 +6,7 @@ from tests.harness import BIRDS, Offline, html
 
 def test_a_long_queue_is_scored_again_in_parts_that_cover_it_once(store, monkeypatch):
     monkeypatch.setattr(evidence, "_BATCH", 10)
-    pages = {"http://a.test/": html("Birds", BIRDS, *(f"/{n}" for n in range(25)))}
+    pages = {"http://a.test/": html("Birds", BIRDS, *(f"/{n}" for n in range(24)))}  # the 25th is /sitemap.xml
     run = Offline(pages, store, keywords="bird", seeds="http://a.test/", max_pages=1)
     run.run()
     (pursuit,) = run.crawl.pursuits

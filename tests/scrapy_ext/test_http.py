@@ -59,7 +59,7 @@ def test_a_proxy_from_the_usual_variables(serve, crawl):
     proxy = serve({"http://site.test/": html("Home", BIRDS)})
     env = {"http_proxy": proxy.origin.replace("//", "//me:secret@"), "no_proxy": "", "NO_PROXY": ""}
     crawl("http://site.test/", env=env).ok()
-    assert proxy.paths() == ["http://site.test/robots.txt", "http://site.test/"]
+    assert proxy.paths() == [f"http://site.test/{path}" for path in ("robots.txt", "", "sitemap.xml")]
     assert proxy.log[0][1].headers["proxy-authorization"].startswith("Basic ")
 
 
@@ -91,8 +91,8 @@ def test_pages_past_a_limit_are_cut_or_skipped_under_a_cap_on_memory_and_time(se
     pages = {
         "/large": b"<p>" + b"x" * 21 * 2**20,
         "/bomb": Answer(gzip.compress(b" " * 2**28, 1), headers={"Content-Encoding": "gzip"}),
-        "/deep": "<div><b></i>" * 50_000,
-        "/elements": "<br>" * 500_000,
+        "/deep": "<div><b></i>" * 50_000 + "A heron stands at the bottom.",
+        "/elements": "A wren sits at the top." + "<br>" * 500_000,
         "/links": "".join(f'<a rel=nofollow href="/{n}">x</a>' for n in range(25_000)),
         "/binary": b"\0\1\2" * 1000,
         "/missing": html("Page not found | Birds", "Try the home page."),

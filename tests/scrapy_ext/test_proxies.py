@@ -26,7 +26,7 @@ def test_a_proxys_407_is_not_the_sites_answer(serve, crawl):
     proxy.fallback = html("Home", BIRDS, "/private")
     proxy.pages["http://site.test/robots.txt"] = "User-agent: *\nDisallow: /private"
     crawl("http://site.test/", *RESOLVER, env=env).ok()
-    assert proxy.paths()[-2:] == ["http://site.test/robots.txt", "http://site.test/"]
+    assert proxy.paths()[-3:] == [f"http://site.test/{path}" for path in ("robots.txt", "", "sitemap.xml")]
 
 
 @pytest.mark.parametrize("variable", ["http_proxy", "all_proxy"])

@@ -42,7 +42,7 @@ class FormSource(RequestSource):
         seen = min(state.pages if (state := db.topics.progress(name, _SEEN)) else 0 for name in self._pursuits)
         for batch in db.pages.batches(after=seen):
             entries = db.queue.entries(page.key for page in batch)
-            self._notice(step, [(page.key, page.download()) for page in batch if entries[page.key].kind != Kind.FORM])
+            self._notice(step, ((page.key, page.download()) for page in batch if entries[page.key].kind != Kind.FORM))
         for form in db.forms.busy(self._pursuits):  # a run that filled in no forms may have skipped their requests
             if (entry := db.queue.entry(form.awaited or 0)) and not entry.is_waiting:
                 send(step, self._pursuits[form.topic], form, entry)
