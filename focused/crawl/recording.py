@@ -9,6 +9,7 @@ from focused.crawl.keeping import keep
 from focused.crawl.linking import Linker, Source
 from focused.crawl.listings import listings_to_read, pageless_source, settle_guess, take_listing
 from focused.crawl.redirects import MAX_REDIRECTS, follow_redirect
+from focused.crawl.responses import keep_responses
 from focused.crawl.step import Step
 from focused.frontier import robots
 from focused.frontier.robots import Rules
@@ -42,6 +43,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     rows = [_after(step, outcome) for outcome in outcomes]
     _judge(step, outcomes)
     sources = [_take(step, outcome, row, stored.get(row.key)) for outcome, row in zip(outcomes, rows, strict=True)]
+    keep_responses(step, outcomes)
     db.queue.save(rows)
     db.evidence.set_waiting(keys, False)
     for outcome in outcomes:
