@@ -9,7 +9,7 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 from focused.items import PageItem
 from focused.pages.batching import Batcher
 from focused.records.outcome import Outcome, OwnItem
-from focused.scrapy_ext.fetch import CURRENT_FETCH
+from focused.scrapy_ext.fetch import current_fetch
 from focused.scrapy_ext.session import Session, SessionPart
 
 _ENCODER = ScrapyJSONEncoder(ensure_ascii=False)
@@ -25,7 +25,7 @@ class ClassifyPipeline(SessionPart):
         return [None] * len(outcomes)
 
     async def process_item(self, item: Any) -> Any:
-        if isinstance(item, PageItem) and (fetch := CURRENT_FETCH.get()):
+        if isinstance(item, PageItem) and (fetch := current_fetch()):
             crawl, outcome = self.session.crawl, fetch.outcome
             outcome.analysis = item.analysis
             await self._batcher.ask(outcome)
@@ -39,7 +39,7 @@ class StorePipeline(SessionPart):
     """A fetch's page comes after its other items, and commits them all. Only relevant pages go on to the feeds."""
 
     async def process_item(self, item: Any) -> Any:
-        fetch = CURRENT_FETCH.get()
+        fetch = current_fetch()
         if isinstance(item, PageItem) and fetch:
             await fetch.commit()
             if not (item.relevant and fetch.outcome.follow_links and fetch.outcome.is_listed):

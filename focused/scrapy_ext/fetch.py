@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
+from weakref import ref
 
 from scrapy import Request
 
@@ -57,4 +58,10 @@ class Fetch:
 
 
 # Pipelines are given an item and nothing else. This tells them which fetch it came from.
-CURRENT_FETCH: ContextVar[Fetch | None] = ContextVar("fetch", default=None)
+# Weakly: every timer and task that starts meanwhile copies the context, and would keep the body in memory.
+CURRENT_FETCH: ContextVar[ref[Fetch] | None] = ContextVar("fetch", default=None)
+
+
+def current_fetch() -> Fetch | None:
+    reference = CURRENT_FETCH.get()
+    return reference() if reference else None

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Any
+from weakref import ref
 
 from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
@@ -85,7 +86,7 @@ async def _deliver(fetch: Fetch, outputs: AsyncIterator[Any], source: Response |
     finally:  # what a callback made before it raised is kept, as in any Scrapy spider
         if outcome.analysis:
             items.append(page or PageItem.of(outcome.analysis))
-        token = CURRENT_FETCH.set(fetch)
+        token = CURRENT_FETCH.set(ref(fetch))
         try:
             for item in items:
                 await session.spider.crawler.engine.scraper.start_itemproc_async(item, response=source)
