@@ -1,6 +1,7 @@
 """Crawl a real MediaWiki as its administrator, and compare its database before and after.
 
-It needs Debian's mediawiki, php-cli and php-sqlite3, and exits with 1 if the crawl has changed any table but a cache.
+It needs Debian's mediawiki, php-cli and php-sqlite3, and exits with 1 if the crawl has changed the wiki's own
+database, has queued a job that a mere look does not, or has missed an article.
 What logging in writes is measured apart, with a crawl of one page.
 """
 
@@ -20,7 +21,8 @@ from tempfile import TemporaryDirectory
 MEDIAWIKI = Path("/usr/share/mediawiki")
 PASSWORD, PAGES = "admin password 1", 150
 ARTICLES = ["Heron", "Delete key", "How to delete your account", "Watch", "删除线"]
-CACHES = {"wikicache.objectcache", "my_wiki_l10n_cache.l10n_cache"}
+SEEN = b"activityUpdateJob"  # the wiki's own note that a user has looked at a page
+JOBS = "my_wiki_jobqueue.job"
 ACTIONS = re.compile(r"action=(watch|unwatch|rollback|markpatrolled|purge|delete|protect)\b|(UserLogout)")
 
 
@@ -122,9 +124,12 @@ def main() -> None:
             "tables": len(after),
             "changed_by_the_first_login": differences(installed, before),
             "changed_by_the_crawl": changed,
+            "jobs_queued": [(job["job_cmd"].decode(), job["job_params"].decode()) for job in after[JOBS]],
         }
         print(json.dumps(result, ensure_ascii=False))
-        sys.exit(bool(changed.keys() - CACHES or result["articles_missed"]))
+        has_acted = any(name.startswith("my_wiki.") for name in changed)
+        has_acted |= any(job["job_cmd"] != SEEN for job in after[JOBS])
+        sys.exit(has_acted or bool(result["articles_missed"]))
 
 
 if __name__ == "__main__":
