@@ -9,7 +9,7 @@ from focused.pages.offers.aisles import is_worth_following
 from focused.pages.offers.fields import is_offer, offer_from
 from focused.records.offer import OFFER_MARK
 from focused.records.urls import fingerprint, host_of
-from focused.scrapy_ext.fetch import CURRENT_FETCH
+from focused.scrapy_ext.fetch import current_fetch
 from focused.scrapy_ext.session import SessionPart
 
 
@@ -17,7 +17,7 @@ class ShopPagePipeline(SessionPart):
     """A page comes after its items, so its offers are known here, whichever callback made them."""
 
     def process_item(self, item: Any) -> Any:
-        if not (isinstance(item, PageItem) and (fetch := CURRENT_FETCH.get())):
+        if not (isinstance(item, PageItem) and (fetch := current_fetch())):
             return item
         crawl, page = self.session.crawl, item.analysis.page
         made = (json.loads(own.fields) for own in fetch.outcome.items)
