@@ -239,7 +239,7 @@ class PageQueries(Queries):
         return {row.key: self._stored(row) for row in rows}
 
     def _stored(self, row: Sequence[Any]) -> StoredPage:
-        values = [*row, lambda sequence: self.connection.scalar(_BODY, {"sequence": sequence})]
+        values: list[Any] = [*row, lambda sequence: self.connection.scalar(_BODY, {"sequence": sequence})]
         return StoredPage(*values)
 
     def batches(self, after: int = 0) -> Iterator[list[StoredPage]]:
