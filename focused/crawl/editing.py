@@ -29,7 +29,7 @@ def save_plan(db: Database, plan: Plan) -> list[str]:
     for name, given in _edits(db, plan, stored):
         names.append(name)
         if name not in stored:
-            _save(db, name, given, given, None)
+            _save(db, name, Layers(given.spider, given.file).edited(given, True), given, None)
             if stored:
                 logger.warning(
                     "Added the topic %s beside %s; to edit a topic, give its --name", name, ", ".join(stored)

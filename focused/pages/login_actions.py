@@ -158,7 +158,7 @@ def _sign_of_element(node: LexborNode, url: str) -> Sign:
     labels += [image.attrs.get("alt") or image.attrs.get("title") for image in node.css("img")]
     if not any(label and label.strip() for label in labels):  # an icon
         names = " ".join(each.attrs.get("class") or "" for each in [node, *node.css("[class]")])
-        labels = list(filter(_STRONG_WORD.fullmatch, _words(names)))
+        labels = [word for word in _words(names) if _STRONG_WORD.fullmatch(word)]
     signs = {_sign_of_anchor(label, url) for label in labels if label} - {Sign.READS}
     return max(signs, default=Sign.READS)
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from focused.records.errors import FocusedError
@@ -44,7 +45,7 @@ def is_index(path: Path) -> bool:
 
 def make_reserve(folder: Path) -> None:
     """As much of it as there is room for."""
-    with suppress(OSError), open(folder / _RESERVE, "ab", opener=lambda *args: os.open(*args, 0o600)) as file:
+    with suppress(OSError), open(folder / _RESERVE, "ab", opener=partial(os.open, mode=0o600)) as file:
         file.write(os.urandom(max(_RESERVE_SIZE - file.tell(), 0)))  # some file systems would not store zeros
 
 

@@ -47,11 +47,15 @@ class Layers:
         flags = dict(self.flags)
         for name in self.flags.keys() & (new.file.keys() | self.file.keys()) if new.file and file_overrules else ():
             if name in _GATHERED:
-                own, before = new.file.get(name, []), self.file.get(name, [])
-                flags[name] = own + [each for each in flags[name] if each not in own and each not in before]
+                own, old = new.file.get(name, []), self.file.get(name, [])
+                flags[name] = own + [each for each in flags[name] if each not in own and each not in old]
             elif name in new.file:
                 del flags[name]
-        result = Layers(new.spider or self.spider, new.file or self.file, flags | new.flags)
+        result = Layers(new.spider or self.spider, new.file or self.file, flags)
+        before = result.fields()
+        flags |= new.flags
+        for name in filter(new.flags.get, BLOCKS):  # one more block lifts none
+            flags[name] = list(dict.fromkeys([*before.get(name, []), *flags[name]]))
         has_new_strategy = result.fields().get("strategy", "learning") != self.fields().get("strategy", "learning")
         if has_new_strategy and "strategy_options" not in new.flags:  # they were the old one's
             result.flags.pop("strategy_options", None)

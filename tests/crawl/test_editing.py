@@ -63,6 +63,11 @@ def test_flags_outlast_an_edit_of_the_file(tell):
     assert tell(topic='name = "t"\nkeywords = "heron"')["t"]["blocked_domains"] == ["c.test"]
 
 
+def test_a_flag_adds_a_block_and_lifts_none(tell):
+    tell(topic='name = "t"\nkeywords = "bird"\nblocked_domains = "a.test"', blocked_domains="b.test")
+    assert tell(blocked_domains="c.test")["t"]["blocked_domains"] == ["a.test", "b.test", "c.test"]
+
+
 def test_a_topic_of_format_1_keeps_what_its_file_does_not_say(tell, store):
     tell(topic='name = "t"\nkeywords = "bird"\nmax_depth = 3', blocked_urls="/ads")
     with store.write() as db:

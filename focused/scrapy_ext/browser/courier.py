@@ -151,8 +151,8 @@ class Courier:
     async def _download(self, request: Request, asker: Asker) -> Response:
         host, clock = host_of(request.url), self._crawl.clock
         # One site's script must not act as the user on another site.
-        meta = {"dont_redirect": True, "verbatim_url": True, "dont_merge_cookies": host != host_of(asker.url)}
-        meta[FOR_PAGE] = Fetch.of(asker.request)
+        meta = {"dont_redirect": True, "verbatim_url": True, FOR_PAGE: Fetch.of(asker.request)}
+        meta["dont_merge_cookies"] = host != host_of(asker.url)
         meta |= {name: asker.request.meta[name] for name in _INHERITED if name in asker.request.meta}
         if "_scheme_proxy" in asker.request.meta:  # from the environment, which is asked again for each host
             del meta["proxy"]
