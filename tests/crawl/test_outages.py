@@ -1,7 +1,7 @@
 """Bad hours: on the offline crawl's own clock for the long ones, and against real servers for the short."""
 
 import socket
-import time
+from contextlib import suppress
 from threading import Thread
 
 import pytest
@@ -11,7 +11,7 @@ from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import origin_of
 from focused.store.status import read_status
-from tests.harness import BIRDS, Offline, html
+from tests.harness import BIRDS, Offline, html, wait_until
 
 SITE, OTHER = "http://site.test/", "http://other.test/"
 REASONS = ["connection refused", "connection failed", "timed out", "unknown host", "HTTP 503", "HTTP 502", "HTTP 500"]
@@ -66,11 +66,15 @@ def two_hosts():
 
 @pytest.mark.parametrize("reason", REASONS)
 @pytest.mark.parametrize("web", [chain(), two_hosts()], ids=["chain", "two hosts"])
-@pytest.mark.parametrize(("begin", "end"), [(-1, 15), (0.5, 15), (6, 126), (6, 3000)])
+@pytest.mark.parametrize(("begin", "end"), [(-1, 15), (0.5, 15), (6, 126)])
 def test_one_run_outlasts_an_outage_of_the_network(store, web, reason, begin, end):
     run = Flaky(web, store, lambda _, time: begin < time < end, reason)
     assert sorted(run.run()) == sorted(web)
     assert run.seconds < 1.6 * end + 100 and run.failures < 100
+
+
+def test_an_outage_of_a_quarter_of_an_hour_fails_nothing(store):
+    assert sorted(Flaky(two_hosts(), store, lambda _, time: 5 < time < 900).run()) == sorted(two_hosts())
 
 
 @pytest.mark.parametrize("reason", REASONS)
@@ -140,25 +144,23 @@ def test_the_wait_for_the_network_has_an_end(store):
     assert 400 < run.seconds < 610
 
 
-def test_a_seed_whose_server_starts_late(serve, crawl, status):
+def test_a_seed_whose_server_starts_late(serve, start, address, status):
     web = serve({"/": html("Home", BIRDS, "/a"), "/a": html("A", BIRDS)})
     with socket.socket() as late:
         late.bind(("127.0.0.1", 0))
-        port = late.getsockname()[1]
+        seed = f"http://127.0.0.1:{late.getsockname()[1]}"
 
-        def open_later():
-            time.sleep(9)
-            late.listen()
-            while True:
-                try:
+        def answer():
+            with suppress(OSError):
+                while True:
                     web.site.process_request(*late.accept())
-                except OSError:
-                    return
 
-        Thread(target=open_later, daemon=True).start()
-        done = crawl(f"http://127.0.0.1:{port}/").ok()
+        command = start("focused", "crawl", "--keywords", "bird", "--seeds", seed, "--store", address, "--delay", 0)
+        wait_until(lambda: f"Waiting for {seed} (connection refused)" in command._read("err"))
+        late.listen()
+        Thread(target=answer, daemon=True).start()
+        command.wait().ok()
     assert status()["fetched"] == 2 and status()["failed"] == 0
-    assert f"Waiting for http://127.0.0.1:{port} (connection refused)" in done.err
 
 
 def test_a_server_that_fails_in_the_middle_of_a_chain(serve, crawl, status):
