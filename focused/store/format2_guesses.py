@@ -67,8 +67,12 @@ def reopen_guesses(connection: Connection) -> None:
     connection.execute(
         update(evidence).where(evidence.c.key.in_(select(queue.c.key).where(skipped))).values(waiting=True)
     )
+    # An earlier review may have dropped its evidence, and without any no topic would fetch it.
+    has_evidence = select(evidence.c.key).where(evidence.c.topic.in_(select(topics.c.name)))
+    has_evidence = has_evidence.where(evidence.c.key == queue.c.key)
+    unclaimed = connection.scalar(select(queue.c.key).where(skipped, ~has_evidence.exists()).limit(1))
     connection.execute(update(queue).where(skipped).values(state=State.QUEUED, reason=None))
     connection.execute(delete(traps))
     refused = passed_links.c.reason.startswith("trap: ") & ~passed_links.c.reason.contains("forum")
-    if connection.execute(delete(passed_links).where(refused)).rowcount:
+    if connection.execute(delete(passed_links).where(refused)).rowcount or unclaimed is not None:
         connection.execute(update(topics).values(reviewed=None))  # a review queues the stored pages' links again
