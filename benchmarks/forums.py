@@ -18,8 +18,8 @@ from unittest.mock import patch
 from selectolax.lexbor import LexborHTMLParser
 from testweb import SHARED
 
+from focused.features.forums.signs import may_be_forum
 from focused.pages.directives import read_directives
-from focused.pages.forums.signs import may_be_forum
 from focused.pages.parse import parse
 from focused.pages.readable import read
 from focused.records.page import Download
@@ -70,7 +70,7 @@ def forums(with_grid):
     report("exported", exported)
     report("judged and searched", judged)
     report("exported, without the URL", scores(rows, "file:///page.html")[0])
-    with patch("focused.pages.forums.posts.known_bodies", return_value=[]):
+    with patch("focused.features.forums.posts.known_bodies", return_value=[]):
         report("exported, without the table of software", scores(rows)[0])
     if with_grid:
         report(*best_trafilatura(rows))

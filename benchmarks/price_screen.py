@@ -9,10 +9,10 @@ from collections import Counter
 from decimal import Decimal
 from random import Random
 
-from focused.deals.judging import judge
-from focused.deals.screen import Quote, screen
-from focused.deals.tracking import PricePoint, Tracked
-from focused.records.offer import Offer
+from focused.features.deals.judging import judge
+from focused.features.deals.offer import Offer
+from focused.features.deals.screen import Quote, screen
+from focused.features.deals.tracking import PricePoint, Tracked
 
 SHOPS = 200
 RATES = (1, 0.9, 7, 150)  # of four currencies

@@ -13,12 +13,12 @@ from tempfile import TemporaryDirectory
 from testweb import FOCUSED, TESTWEB, focused, serve, some_seeds
 
 from focused.crawl.crawl import Crawl
-from focused.crawl.plan import make_plan
-from focused.crawl.pursuit import View
+from focused.crawl.topic_state import View
 from focused.records.entry import Entry
 from focused.records.urls import host_of
 from focused.store import Store
 from focused.strategies import Candidates, Links, Visit
+from focused.topics.plan import make_plan
 
 KEYWORDS = {"wiki": "history,war,empire", "zhref": "容器,迭代器,算法"}
 
@@ -60,22 +60,22 @@ def scoring(server, web: str, pages: int) -> dict[str, float]:
         topic = ["--keywords", KEYWORDS[web], "--seeds", some_seeds(server)]
         focused("crawl", *topic, "--store", folder, "--max-pages", pages // 4, "--delay", 0)
         with Store.open(folder) as store:
-            (pursuit,) = Crawl(store, make_plan({"store": folder})).pursuits
+            (topic,) = Crawl(store, make_plan({"store": folder})).topics
             with store.read() as db:
-                view = View(db, pursuit, db.pages.count())
-                times = [time_to_score(each.page(), pursuit, view) for batch in db.pages.batches() for each in batch]
+                view = View(db, topic, db.pages.count())
+                times = [time_to_score(each.page(), topic, view) for batch in db.pages.batches() for each in batch]
     return {"mean_ms": 1000 * mean(times), "slowest_tenth_ms": 1000 * quantiles(times, n=10)[-1]}
 
 
-def time_to_score(page, pursuit, view) -> float:
-    began, entry, strategy = time.perf_counter(), Entry.of(page.url), pursuit.strategy
-    analysis = pursuit.analyser.analyse_page(page)
-    verdict = pursuit.judge.verdicts({entry.key: analysis.terms})[entry.key]
+def time_to_score(page, topic, view) -> float:
+    began, entry, strategy = time.perf_counter(), Entry.of(page.url), topic.strategy
+    analysis = topic.analyser.analyse_page(page)
+    verdict = topic.judge.verdicts({entry.key: analysis.terms})[entry.key]
     visit = Visit(entry, analysis, verdict, strategy.layout.unpack([b""]), view.fetched)
     if count := len(page.links):
-        evidence = strategy.observe(Links([visit], [list(range(count))], pursuit.analyser.segmenter), view)
+        evidence = strategy.observe(Links([visit], [list(range(count))], topic.analyser.segmenter), view)
         keys, urls = [link.key for link in page.links], [link.url for link in page.links]
-        pursuit.scores(Candidates(keys, urls, list(map(host_of, urls)), [1] * count, evidence), [0] * count, view)
+        topic.scores(Candidates(keys, urls, list(map(host_of, urls)), [1] * count, evidence), [0] * count, view)
     return time.perf_counter() - began
 
 

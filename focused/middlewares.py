@@ -8,14 +8,14 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.crawl.retries import is_last_attempt
 from focused.frontier import robots
+from focused.frontier.retries import is_last_attempt
 from focused.records.entry import LISTINGS, MEDIA, NOT_ASKED_FOR, Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
-from focused.scrapy_ext.failures import INCOMPLETE, describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
+from focused.scrapy_ext.handlers.failures import INCOMPLETE, describe_failure
+from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
 from focused.scrapy_ext.session import SessionPart
 
 _REVISITED = (Kind.REVISIT, *LISTINGS)
@@ -53,10 +53,10 @@ class PermissionMiddleware(SessionPart):
         rules = crawl.frontier.robots.get(origin_of(entry.url))
         if rules is None:
             end_fetch(fetch, Result.RETRY, "robots.txt: not known")
-        if rules.trouble:
+        if rules.failure:
             fetch.outcome.retry_at = rules.expires_at
             end_fetch(
-                fetch, rules.result, f"robots.txt: {rules.trouble}" if rules.result is Result.RETRY else rules.trouble
+                fetch, rules.result, f"robots.txt: {rules.failure}" if rules.result is Result.RETRY else rules.failure
             )
         # The user named the engine, and a stock SearXNG or Wikipedia shuts its search API to all crawlers.
         if entry.kind != Kind.QUERY and not rules.allows(entry.url, crawl.agent):
@@ -67,7 +67,7 @@ class PermissionMiddleware(SessionPart):
             request.meta[PAGES_ONLY] = True
 
     def _limit_file(self, fetch: Fetch, request: Request) -> None:
-        topics = (pursuit.topic for pursuit in self.session.crawl.active)
+        topics = (topic.definition for topic in self.session.crawl.active)
         if not (size := max((topic.max_media_size for topic in topics if fetch.entry.kind in topic.media), default=0)):
             end_fetch(fetch, Result.SKIPPED, NOT_ASKED_FOR)
         timeout = self.session.spider.settings.getfloat("DOWNLOAD_TIMEOUT") * max(size / _BYTES_A_TIMEOUT, 1)
@@ -77,7 +77,7 @@ class PermissionMiddleware(SessionPart):
         with self.session.crawl.store.read() as db:
             stored = db.hosts.robots(origin)
         # An empty copy may stand for a file that was kept from us while the login was wrong or missing.
-        logins = (login for pursuit in self.session.crawl.pursuits for login in pursuit.topic.logins)
+        logins = (login for topic in self.session.crawl.topics for login in topic.definition.logins)
         if stored and not stored[1] and any(login.covers(origin) for login in logins):
             return False
         if stored is None or stored[0] + robots.MAX_AGE <= self.session.crawl.clock():
@@ -115,7 +115,7 @@ class PolitenessMiddleware(SessionPart):
         hosts, now = self.session.crawl.frontier.hosts, self.session.crawl.clock()
         if response.status in _OVERLOADED:
             wait = retry_after(response.headers.get("Retry-After"), now)
-            hosts.note_trouble(fetch.entry.host, now, wait)
+            hosts.note_failure(fetch.entry.host, now, wait)
             fetch.outcome.retry_at = None if wait is None else now + wait
         else:
             hosts.note_answer(fetch.entry.host, now)
@@ -135,7 +135,7 @@ class PolitenessMiddleware(SessionPart):
             if fetch.outcome.reason == INCOMPLETE:  # as with a 500, the fault is this page's
                 hosts.note_answer(fetch.entry.host, now)
             elif fetch.outcome.result is Result.RETRY and is_hosts_fault:
-                hosts.note_trouble(fetch.entry.host, now)
+                hosts.note_failure(fetch.entry.host, now)
 
 
 def retry_after(header: bytes | None, now: float) -> float | None:

@@ -9,7 +9,7 @@ from twisted.internet.defer import Deferred
 
 from focused.records.outcome import Result
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.outcomes import handle_failure
+from focused.scrapy_ext.middlewares.outcomes import handle_failure
 from focused.scrapy_ext.requests import UnsupportedRequest, build_request, redirected_entry, to_entry
 from focused.scrapy_ext.session import WAKE_UP, SessionPart
 

@@ -25,17 +25,17 @@ CONCURRENT_ITEMS = 1
 SCRAPER_SLOT_MAX_ACTIVE_SIZE = 2**31
 
 DOWNLOADER_MIDDLEWARES = {
-    "focused.scrapy_ext.browser.middlewares.ShellMiddleware": 30,
-    "focused.scrapy_ext.analysis.AnalysisMiddleware": 40,
+    "focused.features.browser.middlewares.ShellMiddleware": 30,
+    "focused.scrapy_ext.middlewares.analysis.AnalysisMiddleware": 40,
     "focused.middlewares.PermissionMiddleware": 60,
-    "focused.scrapy_ext.browser.middlewares.RenderMiddleware": 100,
+    "focused.features.browser.middlewares.RenderMiddleware": 100,
     "focused.middlewares.RevisitMiddleware": 560,
-    "focused.scrapy_ext.redirects.RedirectMiddleware": 600,
-    "focused.scrapy_ext.cookies.CookiesMiddleware": 700,
-    "focused.scrapy_ext.proxies.ProxyMiddleware": 750,
+    "focused.scrapy_ext.middlewares.redirects.RedirectMiddleware": 600,
+    "focused.scrapy_ext.middlewares.cookies.CookiesMiddleware": 700,
+    "focused.scrapy_ext.middlewares.proxies.ProxyMiddleware": 750,
     "focused.middlewares.PolitenessMiddleware": 990,
-    "focused.scrapy_ext.queries.RefusalMiddleware": 992,
-    "focused.scrapy_ext.logins.middleware.LoginMiddleware": 995,
+    "focused.features.engines.middleware.RefusalMiddleware": 992,
+    "focused.features.logins.middleware.LoginMiddleware": 995,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
@@ -45,7 +45,7 @@ DOWNLOADER_MIDDLEWARES = {
     "scrapy.downloadermiddlewares.redirect.RedirectMiddleware": None,
 }
 SPIDER_MIDDLEWARES = {
-    "focused.scrapy_ext.outcomes.OutcomeMiddleware": 10,
+    "focused.scrapy_ext.middlewares.outcomes.OutcomeMiddleware": 10,
     "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
     "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
@@ -57,11 +57,11 @@ EXTENSIONS = {"focused.scrapy_ext.progress.Progress": 0, "scrapy.extensions.logs
 
 FOCUSED_DNS_RESOLVER = "aiohttp.ThreadedResolver"
 DOWNLOAD_HANDLERS = {
-    "http": "focused.scrapy_ext.http.HttpHandler",
-    "https": "focused.scrapy_ext.http.HttpHandler",
+    "http": "focused.scrapy_ext.handlers.http.HttpHandler",
+    "https": "focused.scrapy_ext.handlers.http.HttpHandler",
     "data": None,
     "file": None,
-    "ftp": "focused.scrapy_ext.ftp.handler.FtpHandler",
+    "ftp": "focused.scrapy_ext.handlers.ftp.handler.FtpHandler",
     "s3": None,
 }
 DOWNLOAD_MAXSIZE = 20 * 2**20  # after decompression too

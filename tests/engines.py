@@ -36,7 +36,7 @@ class Server:
     page_size = 5
 
     def __init__(self, web, index=None):
-        self.web, self.index, self.troubles, self.requests = web, index or {}, [], []
+        self.web, self.index, self.failures, self.requests = web, index or {}, [], []
         web.pages["/robots.txt"] = Answer(self.robots, headers={"Content-Type": "text/plain"})
         web.fallback = self._answer
 
@@ -54,7 +54,7 @@ class Server:
         if parts.path != self.path:
             return Answer("Not found", 404)
         self.requests.append(parameters := dict(parse_qsl(parts.query, keep_blank_values=True)))
-        return self.troubles.pop(0) if self.troubles else self.search(parameters)
+        return self.failures.pop(0) if self.failures else self.search(parameters)
 
 
 class SearXNGServer(Server):

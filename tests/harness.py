@@ -11,12 +11,12 @@ from pkgutil import resolve_name
 from tempfile import mkdtemp
 
 from focused.crawl.crawl import Crawl
-from focused.crawl.plan import make_plan
 from focused.demo.server import Answer, Site
+from focused.pages.listings.reading import read_listing
 from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download
-from focused.sources.listings import read_listing
+from focused.topics.plan import make_plan
 
 ROOT = Path(__file__).parent.parent
 BIRDS = "The bird builds a nest, and its plumage is bright in the breeding season. Every bird has feathers."
@@ -149,16 +149,16 @@ class Offline:
         """Make one request. False when the crawl is over."""
         crawl = self.crawl
         while (entry := crawl.next()) is None:
-            if crawl.needs_tending():
-                crawl.tend()
+            if crawl.needs_maintenance():
+                crawl.maintain()
             elif crawl.stop_reason():
                 return False
             else:
                 self.now = max(crawl.wake_at(), self.now + 1e-3)
         self.now += 1e-3  # a worker claims new hosts only as time passes
         crawl.record([self.outcome(entry)])
-        if crawl.needs_tending():
-            crawl.tend()
+        if crawl.needs_maintenance():
+            crawl.maintain()
         return True
 
     def outcome(self, entry):

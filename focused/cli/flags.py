@@ -7,10 +7,10 @@ from typing import Annotated, Any, TypeVar, get_origin
 from pydantic import BaseModel
 from typer import Option
 
-from focused.crawl.options import Options
-from focused.crawl.plan import Arguments
 from focused.topics.fields import Places, validate
 from focused.topics.lists import with_seed_lists
+from focused.topics.options import Options
+from focused.topics.plan import Arguments
 from focused.topics.topic import Topic
 
 F = TypeVar("F", bound=Callable[..., None])

@@ -6,24 +6,24 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
+from focused.classifiers.base import classifier_class
+from focused.classifiers.judge import Judge, training_set_from
 from focused.cli.common import one_topic, reading
-from focused.crawl.definitions import analyser_for, stored_analyser, stored_topics
-from focused.crawl.pursuit import stored_judge
+from focused.crawl.setup.definitions import analyser_for, stored_analyser, stored_topics
+from focused.crawl.topic_state import stored_judge
+from focused.features.deals.extraction import find_offers
+from focused.features.deals.offer import OFFER_MARK
+from focused.features.forms.markup import describe, find_forms
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
-from focused.pages.forms import describe, find_forms
-from focused.pages.offers import find_offers
 from focused.pages.readable import read
 from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
-from focused.records.offer import OFFER_MARK
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
-from focused.topics.classifier import classifier_class
 from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import is_url
 from focused.topics.files import load_topic, read_examples
-from focused.topics.judge import Judge, lessons_from
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 
@@ -46,7 +46,7 @@ class Inspector:
         defined = load_topic(topic) if topic and not store else None
         self._fetched: dict[str, tuple[Download, Page] | str] = {}
         if urls := [source for source in [*sources, *(defined.examples if defined else ())] if is_url(source)]:
-            from focused.scrapy_ext.fetch_once import fetch_once
+            from focused.cli.fetch_once import fetch_once
 
             self._fetched = fetch_once(urls, render)
         if store:
@@ -87,7 +87,9 @@ class Inspector:
             if example.text is None:
                 page = self._load(example.source)[1]
                 examples[index] = replace(example, title=page.title, text=page.text)
-        state = classifier_class(topic)(topic, self.analyser.segmenter).fit(lessons_from(examples, self.analyser.terms))
+        state = classifier_class(topic)(topic, self.analyser.segmenter).fit(
+            training_set_from(examples, self.analyser.terms)
+        )
         self.judge = Judge.restored(topic, self.analyser.segmenter, state, examples)
 
     def _take_judge(self, store: str, name: str | None) -> None:

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterable
 from dataclasses import replace
 
-from focused.crawl.pursuit import Pursuit
-from focused.crawl.review import review
+from focused.crawl.learning.review import review
 from focused.crawl.step import Step
+from focused.crawl.topic_state import TopicState
 from focused.records.entry import LISTINGS, MEDIA, REVISIT_SCORE, Entry, Kind, State
 from focused.store import Database
 from focused.store.blocks import BlockQueries
@@ -18,15 +18,17 @@ from focused.topics.topic import Topic
 _KEPT_OUT = [*OUT_OF_SCOPE, *(f"redirected: {reason}" for reason in OUT_OF_SCOPE)]
 
 
-def apply_blocks(db: Database, pursuit: Pursuit) -> None:
+def apply_blocks(db: Database, topic: TopicState) -> None:
     """Bring the topic's scope up to date with the blocks that were made and lifted."""
     orders = BlockQueries(db.connection).applied_orders()
-    if pursuit.scope.revision != len(orders):
-        own = next(json.loads(row.definition) for row in db.topics.all() if row.name == pursuit.name)
-        lifted = {name: [each for each in getattr(pursuit.topic, name) if each in own.get(name, ())] for name in BLOCKS}
-        pursuit.topic = pursuit.topic.model_copy(update=lifted) if orders else pursuit.topic
-        others = [*_standing(orders), *_of_other_topics(db, pursuit.topic)]
-        pursuit.scope = Scope(pursuit.topic, others, len(orders))
+    if topic.scope.revision != len(orders):
+        own = next(json.loads(row.definition) for row in db.topics.all() if row.name == topic.name)
+        lifted = {
+            name: [each for each in getattr(topic.definition, name) if each in own.get(name, ())] for name in BLOCKS
+        }
+        topic.definition = topic.definition.model_copy(update=lifted) if orders else topic.definition
+        others = [*_standing(orders), *_of_other_topics(db, topic.definition)]
+        topic.scope = Scope(topic.definition, others, len(orders))
 
 
 def list_blocks(db: Database) -> list[tuple[str, str | None]]:
@@ -55,36 +57,36 @@ def _of_other_topics(db: Database, topic: Topic) -> list[str]:
     return [each for each in blocked if not any(covers(each, name) for name in named)]
 
 
-def review_scope(step: Step, pursuit: Pursuit, with_listings: bool = True) -> None:
+def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> None:
     """Review a topic whose scope may have grown, and queue what is no longer kept out of it."""
     db = step.db
-    skipped = [each for each in db.queue.with_reason(State.SKIPPED, _KEPT_OUT) if _is_open(pursuit, each)]
+    skipped = [each for each in db.queue.with_reason(State.SKIPPED, _KEPT_OUT) if _is_open(topic, each)]
     reopened = [replace(each, state=State.QUEUED, reason=None) for each in skipped]
     db.queue.save(reopened)
     db.evidence.set_waiting([each.key for each in reopened], True)
-    review(step, pursuit)
+    review(step, topic)
     # No stored page links to the target of a redirect, or to what a sitemap named.
-    scored = db.evidence.rows(pursuit.name, [each.key for each in reopened])
-    step.pin(pursuit, [each for each in reopened if each.key not in scored], REVISIT_SCORE)
-    missed = [each for each in db.queue.with_reason(State.DONE, _KEPT_OUT) if _is_open(pursuit, each)]
+    scored = db.evidence.rows(topic.name, [each.key for each in reopened])
+    step.pin(topic, [each for each in reopened if each.key not in scored], REVISIT_SCORE)
+    missed = [each for each in db.queue.with_reason(State.DONE, _KEPT_OUT) if _is_open(topic, each)]
     db.queue.save(replace(each, reason=None, due_at=step.now) for each in missed)
     if with_listings:
-        _read_listings_again(step, pursuit)
+        _read_listings_again(step, topic)
 
 
-def _is_open(pursuit: Pursuit, entry: Entry) -> bool:
+def _is_open(topic: TopicState, entry: Entry) -> bool:
     if entry.kind in (Kind.QUERY, Kind.FORM):  # their sources decide
         return False
     if entry.kind in MEDIA:
-        return not pursuit.scope.media_refusal(entry.url)
+        return not topic.scope.media_refusal(entry.url)
     if entry.depth == 0 or entry.kind in LISTINGS:
-        return not pursuit.scope.block(entry.url)
-    return not pursuit.scope.refusal(entry.url, entry.depth)
+        return not topic.scope.block(entry.url)
+    return not topic.scope.refusal(entry.url, entry.depth)
 
 
-def _read_listings_again(step: Step, pursuit: Pursuit) -> None:
+def _read_listings_again(step: Step, topic: TopicState) -> None:
     """Sitemaps and feeds are not kept, so a review cannot recover their links."""
-    done = (each for each in BlockQueries(step.db.connection).listings_read() if not pursuit.scope.block(each.url))
+    done = (each for each in BlockQueries(step.db.connection).listings_read() if not topic.scope.block(each.url))
     fresh = [replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in done]
     step.db.queue.save(fresh)
-    step.pin(pursuit, fresh, REVISIT_SCORE)
+    step.pin(topic, fresh, REVISIT_SCORE)

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from math import ceil, inf
 
 from focused.crawl.blocks import apply_blocks
-from focused.crawl.dispatch import Dispatch
 from focused.crawl.step import Step
+from focused.frontier.dispatch import Dispatch
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome
 from focused.store import Database
@@ -53,12 +53,12 @@ class Cluster:
         """Take what other workers have learned since this one last wrote."""
         step.pages = step.db.pages.last_number()
         revisions = step.db.topics.revisions()
-        for pursuit in step.pursuits:
-            known = (pursuit.judge.revision, self._strategy_revisions.get(pursuit.name, 0))
-            if known != (revisions.get((pursuit.name, "classifier")), revisions.get((pursuit.name, "strategy"), 0)):
-                pursuit.restore(step.db)
+        for topic in step.topics:
+            known = (topic.judge.revision, self._strategy_revisions.get(topic.name, 0))
+            if known != (revisions.get((topic.name, "classifier")), revisions.get((topic.name, "strategy"), 0)):
+                topic.restore(step.db)
             if is_poll:
-                apply_blocks(step.db, pursuit)
+                apply_blocks(step.db, topic)
 
     def still_ours(self, step: Step, outcomes: Sequence[Outcome]) -> list[Outcome]:
         """After a lost lease, or a commit whose answer was lost, a fetch may have been recorded already."""
@@ -102,10 +102,10 @@ class Cluster:
         news = self.news = self._pending
         frontier, self._is_in_step = self.dispatch.frontier, False
         self.owned |= news.claimed.keys()
-        for name, rest_until in news.claimed.items():
+        for name, backoff_until in news.claimed.items():
             host = frontier.hosts[name]
             # Its last owner may have asked it a moment ago.
-            host.ended_at, host.rest_until = self.dispatch.clock(), max(host.rest_until, rest_until)
+            host.ended_at, host.backoff_until = self.dispatch.clock(), max(host.backoff_until, backoff_until)
         for topic, best_by_host in news.best_by_topic.items():
             lane, are_few = frontier.lanes[topic], len(best_by_host) <= _REFILLED_AT_ONCE
             for name, best in best_by_host.items():
@@ -134,7 +134,7 @@ class Cluster:
                 self._give_up(set(idle))
             step.db.workers.release(idle)
         claimed = step.db.workers.claim(self.id, -surplus) if surplus < 0 and counts.get(None) else {}
-        if claimed and any(pursuit.topic.max_pages_per_host for pursuit in step.pursuits):
+        if claimed and any(topic.definition.max_pages_per_host for topic in step.topics):
             pages = step.db.pages.count_by_host()
             for name in claimed:
                 self.dispatch.frontier.hosts[name].pages = pages.get(name, 0)

@@ -8,29 +8,29 @@ from math import inf
 import numpy as np
 
 from focused.crawl import cluster
-from focused.crawl.clock import steady_clock
 from focused.crawl.cluster import Cluster
-from focused.crawl.definitions import stored_analyser, stored_topics
-from focused.crawl.dispatch import Dispatch
-from focused.crawl.ending import stop_reason
-from focused.crawl.outages import Outage, Outages
-from focused.crawl.pacing import Pacing
-from focused.crawl.plan import Plan
-from focused.crawl.pursuit import Pursuit
-from focused.crawl.recording import record
-from focused.crawl.sources import sources_in_use
-from focused.crawl.starting import start_run
+from focused.crawl.commit.outcomes import record
+from focused.crawl.hooks import sources_in_use
+from focused.crawl.learning.pacing import Pacing
+from focused.crawl.maintenance import Maintenance
+from focused.crawl.setup.definitions import stored_analyser, stored_topics
+from focused.crawl.setup.starting import start_run
 from focused.crawl.steering import apply_commands
 from focused.crawl.step import Step
-from focused.crawl.tally import RETRY_PATIENCE, Tally
-from focused.crawl.upkeep import Upkeep
+from focused.crawl.topic_state import TopicState
 from focused.frontier.addresses import AddressGuard
+from focused.frontier.clock import steady_clock
+from focused.frontier.dispatch import Dispatch
+from focused.frontier.ending import stop_reason
 from focused.frontier.lane import Lane
+from focused.frontier.outages import Outage, Outages
+from focused.frontier.tally import RETRY_PATIENCE, Tally
 from focused.frontier.traps import Traps
 from focused.records.entry import EXAMPLE_SCORE, MEDIA, PINNED, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, OwnItem
 from focused.store import Database, Store
 from focused.store.runs import HEARTBEAT
+from focused.topics.plan import Plan
 
 _POLL_INTERVAL = 1.0
 _LEAST_SHARED_WINDOW = 4
@@ -71,14 +71,14 @@ class Crawl:
             self.guard = AddressGuard(self.options.allowed_networks)
             self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
-            self.pursuits = [Pursuit(topic, self.analyser, random) for topic in stored_topics(db)]
-            self.active = [pursuit for pursuit in self.pursuits if pursuit.name in self.names]
-            for engine in (engine for pursuit in self.active for engine in pursuit.topic.engines):
+            self.topics = [TopicState(topic, self.analyser, random) for topic in stored_topics(db)]
+            self.active = [topic for topic in self.topics if topic.name in self.names]
+            for engine in (engine for topic in self.active for engine in topic.definition.engines):
                 self.guard.trust_origin(engine.partition("=")[2])
             self.sources = sources_in_use(db, self.active, self.options)
-            self._upkeep = Upkeep(self.active, spider, self.sources)
+            self._maintenance = Maintenance(self.active, spider, self.sources)
             step = self._new_step(db)
-            self._upkeep.begin(step, self.options, is_joining)
+            self._maintenance.begin(step, self.options, is_joining)
             step.seeded_names = db.hosts.seeded_names()
             soon = db.queue.in_state(State.DEFERRED, spider, step.steady + RETRY_PATIENCE, None, _RETRIES_LOOKED_AT)
             self.tally.stay_until = max((entry.due_at or 0 for entry in soon), default=-inf)
@@ -86,9 +86,9 @@ class Crawl:
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
             if last_run and not is_joining and last_run.seen_at > step.now:  # the clock was set back since
-                db.hosts.shift_rests(step.now - last_run.seen_at)
-            for host, until in db.hosts.resting(step.now).items():
-                self.frontier.hosts[host].rest_until = until + step.skew
+                db.hosts.shift_backoffs(step.now - last_run.seen_at)
+            for host, until in db.hosts.backing_off(step.now).items():
+                self.frontier.hosts[host].backoff_until = until + step.skew
             self._cluster = Cluster(db, run.id, self._dispatch, self.options.lease) if store.is_shared else None
             best_by_topic = self._end_step(step, ())
         self._apply(step, (), best_by_topic)
@@ -100,7 +100,7 @@ class Crawl:
 
     def wake_at(self) -> float:
         """After `next` gave nothing: when to ask again, if no fetch ends before. Memory only."""
-        return min(self.frontier.wake_at, self._tend_at())
+        return min(self.frontier.wake_at, self._maintain_at())
 
     def release(self, entry: Entry, contacted: bool = True) -> None:
         """The download is over, and the host's delay begins. Only the first call counts. Memory only."""
@@ -113,16 +113,16 @@ class Crawl:
     def judge(self, outcomes: Sequence[Outcome]) -> None:
         """Give pages their verdicts. Memory only."""
         terms = {outcome.entry.key: outcome.analysis.terms for outcome in outcomes if outcome.analysis}
-        for pursuit in self.pursuits:
-            judge = pursuit.judge
+        for topic in self.topics:
+            judge = topic.judge
             verdicts = judge.verdicts(terms)
             for outcome in outcomes:
-                outcome.verdicts[pursuit.name] = verdicts[outcome.entry.key]
-                outcome.judged_by[pursuit.name] = judge.revision
+                outcome.verdicts[topic.name] = verdicts[outcome.entry.key]
+                outcome.judged_by[topic.name] = judge.revision
 
     def block_reason(self, entry: Entry) -> str | None:
         """A block may be set after a URL was queued. Memory only."""
-        reasons = [pursuit.scope.block(entry.url) for pursuit in self.active]
+        reasons = [topic.scope.block(entry.url) for topic in self.active]
         if all(reasons):
             return reasons[0]
         if entry.kind == Kind.FORM and (self.options.refresh or not any(p.topic.fill_forms for p in self.active)):
@@ -138,18 +138,18 @@ class Crawl:
             with self._dispatch.lock:
                 step.findings = self._outages.observe(step.db, taken, step.steady, self._owns)
             taken = step.findings.outcomes
-            revisions, pages_before = [pursuit.judge.revision for pursuit in self.active], step.pages
+            revisions, pages_before = [topic.judge.revision for topic in self.active], step.pages
             for source in self.sources:
                 source.preview(step, taken)
             record(step, taken)
             self._heed_outages(step, outcomes)
             if any(outcome.entry.kind == Kind.EXAMPLE for outcome in taken):
-                self._upkeep.take_examples(step)
+                self._maintenance.take_examples(step)
             self._pacing.after_pages(step, step.pages - pages_before)
-            self._upkeep.tell_sources(step, taken)
+            self._maintenance.tell_sources(step, taken)
             fetched = [each for each in taken if each.is_page]
             relevant = sum(each.is_new_and_relevant(self.names) for each in fetched)
-            if revisions != [pursuit.judge.revision for pursuit in self.active]:
+            if revisions != [topic.judge.revision for topic in self.active]:
                 in_run = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
                 relevant = in_run - step.db.runs.get(self._run).relevant
             step.totals = step.db.runs.advance(self._run, len(fetched), relevant, step.now)
@@ -161,17 +161,17 @@ class Crawl:
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
         with self._step() as step:
-            for pursuit in self.active if not self.options.refresh else ():
-                step.start_from(pursuit, starts)
+            for topic in self.active if not self.options.refresh else ():
+                step.start_from(topic, starts)
             step.db.items.replace(None, items, step.now)
 
-    def needs_tending(self) -> bool:
+    def needs_maintenance(self) -> bool:
         """Memory only."""
-        return bool(self.frontier.wanted) or self.clock() >= self._tend_at() or self._is_sources_turn()
+        return bool(self.frontier.wanted) or self.clock() >= self._maintain_at() or self._is_sources_turn()
 
-    def tend(self) -> None:
+    def maintain(self) -> None:
         """Bring into memory what the frontier asked for, what has come due, and the user's commands."""
-        now, frontier, upkeep = self.clock(), self.frontier, self._upkeep
+        now, frontier, maintenance = self.clock(), self.frontier, self._maintenance
         is_poll = now >= self._polled_at + self._poll_interval
         with self._dispatch.lock:
             wanted = [(topic, host, frontier.refill_size(host)) for topic, host in sorted(frontier.wanted)]
@@ -186,24 +186,24 @@ class Crawl:
             with self._step(is_poll=True) as step:
                 if step.db.topics.has_commands():
                     apply_commands(step)
-                upkeep.release_what_is_due(step, self.options.watch)
+                maintenance.release_what_is_due(step, self.options.watch)
                 step.db.runs.advance(self._run, 0, 0, step.now)
                 if is_sources_turn:
-                    upkeep.turn_to_sources(step)
+                    maintenance.turn_to_sources(step)
         if is_poll:
             self._polled_at = now
             self.budget.store_size = self.store.size() if self.options.max_store_size else 0
 
     def stop_reason(self) -> str | None:
         """Why the crawl is over, or None while it is not. Memory only."""
-        more_may_come = self._upkeep.sources_may_have_more or self._others_are_busy()
-        return stop_reason(self._dispatch, self._outages, self.tally, self._upkeep.retry_at, more_may_come)
+        more_may_come = self._maintenance.sources_may_have_more or self._others_are_busy()
+        return stop_reason(self._dispatch, self._outages, self.tally, self._maintenance.retry_at, more_may_come)
 
     def awaited(self) -> tuple[Outage, float] | None:
         """The outage that holds up the whole crawl, and for how many more seconds at most. Memory only."""
         with self._dispatch.lock:
             now, hosts = self.clock(), self.frontier.hosts
-            if any(not hosts[name].troubles for name in self._dispatch.hosts_with_links()):
+            if any(not hosts[name].failures for name in self._dispatch.hosts_with_links()):
                 return None
             found = self._outages.awaited(now)
             return found and (found[0], found[1] - now)
@@ -219,12 +219,12 @@ class Crawl:
                 self.budget.relevant = max(db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
 
     def _heed_outages(self, step: Step, outcomes: Sequence[Outcome]) -> None:
-        rests = self.frontier.hosts.long_rests({each.entry.host for each in outcomes}, step.steady)
-        step.db.hosts.save_rests({name: step.now + left for name, left in rests.items()})
+        rests = self.frontier.hosts.long_backoffs({each.entry.host for each in outcomes}, step.steady)
+        step.db.hosts.save_backoffs({name: step.now + left for name, left in rests.items()})
         step.errands += step.findings.probes
         if keys := step.findings.recovered:
             step.requeue([entry for entry in step.db.queue.entries(keys).values() if entry.state == State.DEFERRED])
-            self._upkeep.release_what_is_due(step, is_watching=False)
+            self._maintenance.release_what_is_due(step, is_watching=False)
 
     def _owns(self, host: str) -> bool:
         return self._cluster is None or host in self._cluster.owned
@@ -233,20 +233,20 @@ class Crawl:
         return self._cluster is not None and not self._cluster.news.is_over
 
     def _is_sources_turn(self) -> bool:
-        if not self._upkeep.sources_may_have_more or self._others_are_busy():
+        if not self._maintenance.sources_may_have_more or self._others_are_busy():
             return False
         return not (self._dispatch.has_work() or self.budget.spent_because(self.clock()))
 
     def _due_at(self) -> float:
-        return min(self._upkeep.retry_at, self._upkeep.revisit_at)
+        return min(self._maintenance.retry_at, self._maintenance.revisit_at)
 
-    def _tend_at(self) -> float:
+    def _maintain_at(self) -> float:
         return min(self._polled_at + self._poll_interval, self._due_at())
 
     def _new_step(self, db: Database) -> Step:
         now, is_refresh = self._calendar(), bool(self.options.refresh)
         skew = self.clock() - now
-        return Step(db, self.pursuits, now, self.pages, self.frontier.robots, self._traps, is_refresh, skew)
+        return Step(db, self.topics, now, self.pages, self.frontier.robots, self._traps, is_refresh, skew)
 
     @contextmanager
     def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
@@ -254,12 +254,12 @@ class Crawl:
             step = self._new_step(db)
             if self._cluster:
                 self._cluster.catch_up(step, is_poll)
-                if self._upkeep.awaits_examples:
-                    self._upkeep.take_examples(step)
+                if self._maintenance.awaits_examples:
+                    self._maintenance.take_examples(step)
             yield step
-            self._upkeep.fetch_pruned_bodies(step)
+            self._maintenance.fetch_pruned_bodies(step)
             if step.has_new_revisits and self.options.refresh:
-                self._upkeep.queue_revisits(step, self.options.watch)
+                self._maintenance.queue_revisits(step, self.options.watch)
             best_by_topic = self._end_step(step, outcomes)
         self._apply(step, outcomes, best_by_topic)
 
@@ -274,7 +274,7 @@ class Crawl:
         """Tell the frontier what the store now holds."""
         frontier, team = self.frontier, self._cluster
         if not step.findings.recovered:  # or it was read from the store
-            self._upkeep.retry_at = min([self._upkeep.retry_at, *step.retries.values()])
+            self._maintenance.retry_at = min([self._maintenance.retry_at, *step.retries.values()])
         self._written_at = step.steady
         for name in step.seeded_names:
             self.guard.trust(name)
@@ -296,16 +296,16 @@ class Crawl:
                 frontier.lanes[name].reset(best)
             if team:
                 team.apply()
-                self._upkeep.sources_may_have_more |= bool(self.sources) and self._others_are_busy()
+                self._maintenance.sources_may_have_more |= bool(self.sources) and self._others_are_busy()
             self._set_limits()
 
     def _set_limits(self) -> None:
         window, team = self._pacing.window(self.pages), self._cluster
         self._dispatch.window = max(window // team.news.workers, min(window, _LEAST_SHARED_WINDOW)) if team else window
-        for pursuit in self.active:
-            lane, topic = self.frontier.lanes[pursuit.name], pursuit.topic
-            lane.may_wait = pursuit.strategy.scores_are_proportional
+        for topic in self.active:
+            lane, topic = self.frontier.lanes[topic.name], topic.definition
+            lane.may_wait = topic.strategy.scores_are_proportional
             lane.max_pages_per_host = topic.max_pages_per_host or inf
             lane.min_score = PINNED if self.options.refresh else topic.min_link_score
-            if self._upkeep.awaits_examples:
+            if self._maintenance.awaits_examples:
                 lane.min_score = EXAMPLE_SCORE

@@ -7,11 +7,11 @@ from enum import StrEnum
 import numpy as np
 
 from focused.crawl.blocks import apply_blocks, list_blocks, review_scope
-from focused.crawl.definitions import stored_analyser, stored_topics
-from focused.crawl.editing import drop_block
-from focused.crawl.pursuit import Pursuit
-from focused.crawl.review import collect_examples, refit, rescore, review
+from focused.crawl.learning.review import collect_examples, refit, rescore, review
+from focused.crawl.setup.definitions import stored_analyser, stored_topics
+from focused.crawl.setup.editing import drop_block
 from focused.crawl.step import Step
+from focused.crawl.topic_state import TopicState
 from focused.records.entry import Entry, Kind
 from focused.records.errors import FocusedError
 from focused.records.page import Example
@@ -73,14 +73,14 @@ def steer(address: str, commands: Iterable[Command]) -> bool:
 
 def _resume(db: Database) -> Step:
     analyser, random = stored_analyser(db), np.random.default_rng(0)
-    step = Step(db, [Pursuit(topic, analyser, random) for topic in stored_topics(db)], time.time(), db.pages.count())
+    step = Step(db, [TopicState(topic, analyser, random) for topic in stored_topics(db)], time.time(), db.pages.count())
     reviewed = {row.name: row.reviewed for row in db.topics.all()}
-    for pursuit in step.pursuits:
-        apply_blocks(db, pursuit)
-        if pursuit.digest(db) == reviewed[pursuit.name]:
-            pursuit.restore(db)
+    for topic in step.topics:
+        apply_blocks(db, topic)
+        if topic.digest(db) == reviewed[topic.name]:
+            topic.restore(db)
         else:
-            review_scope(step, pursuit)
+            review_scope(step, topic)
     return step
 
 
@@ -89,40 +89,40 @@ def apply_commands(step: Step) -> None:
     lifted = [command.value for command in commands if command.verb == Verb.LIFT]
     for value in lifted:
         drop_block(step.db, value)
-    for pursuit in step.pursuits:
-        apply_blocks(step.db, pursuit)
+    for topic in step.topics:
+        apply_blocks(step.db, topic)
         if lifted:
-            step.db.media.forget_other_scans(pursuit.name, "")
-            review_scope(step, pursuit)
-        own = [command for command in commands if command.topic in (None, pursuit.name)]
-        step.start_from(pursuit, [Entry.of(command.value) for command in own if command.verb == Verb.SEED])
+            step.db.media.forget_other_scans(topic.name, "")
+            review_scope(step, topic)
+        own = [command for command in commands if command.topic in (None, topic.name)]
+        step.start_from(topic, [Entry.of(command.value) for command in own if command.verb == Verb.SEED])
         labels = {
             step.db.queue.destination(fingerprint(command.value)): command
             for command in own
             if command.verb in (Verb.YES, Verb.NO)
         }
         if labels:
-            _save_labels(step, pursuit, labels)
-            learn_labels(step, pursuit)
+            _save_labels(step, topic, labels)
+            learn_labels(step, topic)
 
 
-def _save_labels(step: Step, pursuit: Pursuit, labels: Mapping[int, Command]) -> None:
+def _save_labels(step: Step, topic: TopicState, labels: Mapping[int, Command]) -> None:
     """A page has one label, however its URL was spelled. One that is not in the store is fetched next."""
     topics = step.db.topics
     topics.drop_examples(
-        pursuit.name, [old.source for old in topics.examples(pursuit.name) if old.is_label and old.key in labels]
+        topic.name, [old.source for old in topics.examples(topic.name) if old.is_label and old.key in labels]
     )
     examples = [Example(label.value, label.verb == Verb.YES, key, is_label=True) for key, label in labels.items()]
-    topics.save_examples(pursuit.name, examples)
-    collect_examples(step, pursuit)
+    topics.save_examples(topic.name, examples)
+    collect_examples(step, topic)
     unread = labels.keys() - step.db.pages.numbers(labels).keys()
-    step.start_from(pursuit, [Entry.of(labels[key].value, kind=Kind.EXAMPLE) for key in unread])
+    step.start_from(topic, [Entry.of(labels[key].value, kind=Kind.EXAMPLE) for key in unread])
 
 
-def learn_labels(step: Step, pursuit: Pursuit) -> None:
+def learn_labels(step: Step, topic: TopicState) -> None:
     """Have the verdicts and the queue follow the labels."""
     if step.pages <= _MOST_PAGES_REVIEWED:
-        review(step, pursuit)
+        review(step, topic)
     else:
-        refit(step, pursuit)
-        rescore(step, pursuit)
+        refit(step, topic)
+        rescore(step, topic)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from focused.crawl.outages import Findings
-from focused.crawl.pursuit import Pursuit
+from focused.crawl.topic_state import TopicState
 from focused.frontier.addresses import name_of
+from focused.frontier.outages import Findings
 from focused.frontier.robots import Robots, Rules
 from focused.frontier.traps import Traps
 from focused.records.entry import EXAMPLE_SCORE, SEED_SCORE, Entry, Kind, State
@@ -18,7 +18,7 @@ class Step:
     """The frontier hears of the changes only after the commit, so it never holds what the store lacks."""
 
     db: Database
-    pursuits: Sequence[Pursuit]
+    topics: Sequence[TopicState]
     now: float
     pages: int  # in the store
     robots: Robots = field(default_factory=Robots)
@@ -46,17 +46,17 @@ class Step:
             (topic, [(entry, row.score) for entry, row in zip(entries, rows, strict=True) if row.waiting])
         )
 
-    def pin(self, pursuit: Pursuit, entries: Sequence[Entry], score: float) -> None:
+    def pin(self, topic: TopicState, entries: Sequence[Entry], score: float) -> None:
         """Give queued entries a score that no strategy changes."""
-        known = self.db.evidence.rows(pursuit.name, [entry.key for entry in entries])
+        known = self.db.evidence.rows(topic.name, [entry.key for entry in entries])
         rows = []
         for entry in entries:
             old = known.get(entry.key)
-            bias = max(score, old.bias) if old and old.waiting else score
-            rows.append(EvidenceRow(entry.key, entry.host, bias, bias, True, old.data if old else b""))
-        self.save_evidence(pursuit.name, rows, entries)
+            bonus = max(score, old.bonus) if old and old.waiting else score
+            rows.append(EvidenceRow(entry.key, entry.host, bonus, bonus, True, old.data if old else b""))
+        self.save_evidence(topic.name, rows, entries)
 
-    def start_from(self, pursuit: Pursuit, starts: Iterable[Entry]) -> None:
+    def start_from(self, topic: TopicState, starts: Iterable[Entry]) -> None:
         """Queue seeds and examples. Those that were fetched stay done; those that failed get a new chance."""
         wanted = {entry.key: entry for entry in starts}
         names = [name_of(entry.url) for entry in wanted.values()]
@@ -77,14 +77,14 @@ class Step:
                     replace(own, kind=kind, state=State.QUEUED, depth=0, attempts=0, reason=None, due_at=None)
                 )
         self.db.queue.save(queued)
-        self.pin(pursuit, [entry for entry in queued if entry.kind == Kind.EXAMPLE], EXAMPLE_SCORE)
-        self.pin(pursuit, [entry for entry in queued if entry.kind != Kind.EXAMPLE], SEED_SCORE)
+        self.pin(topic, [entry for entry in queued if entry.kind == Kind.EXAMPLE], EXAMPLE_SCORE)
+        self.pin(topic, [entry for entry in queued if entry.kind != Kind.EXAMPLE], SEED_SCORE)
 
     def requeue(self, entries: Sequence[Entry]) -> None:
         """Put entries back into the queue of every topic that wanted them, with the scores that they had."""
         by_key = {entry.key: replace(entry, state=State.QUEUED) for entry in entries}
         self.db.queue.save(by_key.values())
         self.db.evidence.set_waiting(by_key, True)
-        for pursuit in self.pursuits:
-            rows = self.db.evidence.rows(pursuit.name, by_key)
-            self.offers.append((pursuit.name, [(by_key[key], row.score) for key, row in rows.items()]))
+        for topic in self.topics:
+            rows = self.db.evidence.rows(topic.name, by_key)
+            self.offers.append((topic.name, [(by_key[key], row.score) for key, row in rows.items()]))

@@ -10,12 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from focused import __version__
-from focused.dashboard import deal_pages, pages
-from focused.dashboard.api import deals, reading, running, steering, watching
+from focused.dashboard import pages
+from focused.dashboard.api import reading, running, steering, watching
 from focused.dashboard.api.shared import Problem
 from focused.dashboard.crawls import Conflict, Crawls, NotFound
 from focused.dashboard.guard import Guard
 from focused.dashboard.rendering import problem
+from focused.features.deals.dashboard import api as deals
+from focused.features.deals.dashboard import pages as deal_pages
 from focused.records.errors import FocusedError
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -8,15 +8,15 @@ from pathlib import Path
 from threading import Lock, RLock
 from typing import Any
 
-from focused.crawl.editing import save_plan
-from focused.crawl.options import Options
-from focused.crawl.plan import Plan
+from focused.crawl.setup.editing import save_plan
 from focused.crawl.steering import steer
 from focused.dashboard.process import CrawlProcess
 from focused.records.errors import FocusedError
 from focused.search.engine import Engine
 from focused.store import Store
 from focused.store.topics import Command
+from focused.topics.options import Options
+from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 # What a resumed crawl keeps of the last run, unless it is told otherwise. Budgets are given anew.

@@ -13,8 +13,8 @@ from focused.dashboard.api import reading, running, steering, watching
 from focused.dashboard.api.shared import AllCrawls, Offset, OneCrawl, OneTopic
 from focused.dashboard.chart import line_chart
 from focused.dashboard.rendering import render
+from focused.features.deals.offer import OFFER_MARK
 from focused.records.errors import FocusedError
-from focused.records.offer import OFFER_MARK
 from focused.records.outcome import Change
 
 router = APIRouter()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from focused.records.offer import valid_gtin
+from focused.features.deals.offer import valid_gtin
 
 CATEGORIES = {"audio": ("Headphones", "耳机"), "mobile": ("Phones", "手机"), "kitchen": ("Kettles", "电水壶")}
 _NOUNS = {"audio": ("headphones", "耳机"), "mobile": ("phone", "手机"), "kitchen": ("kettle", "电水壶")}

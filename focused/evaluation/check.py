@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from focused.crawl.pursuit import Pursuit, View
+from focused.crawl.topic_state import TopicState, View
 from focused.evaluation.archive import Archive, Kept
 from focused.evaluation.replay import Replay, Trial, replay
 from focused.pages.parse import parse
@@ -61,11 +61,11 @@ def check_strategy(strategy: type[Strategy] | str, **options: Any) -> None:
         _require(fetched == again, "two runs differ: take all chance from crawl.random")
         second = Replay(web, store, _SECOND_RUN, seed=1)
         with store.read() as db:
-            _check_scores(db, first.crawl.pursuits[0], second.crawl.pursuits[0])
+            _check_scores(db, first.crawl.topics[0], second.crawl.topics[0])
         second.run()
 
 
-def _check_scores(db: Database, before: Pursuit, restarted: Pursuit) -> None:
+def _check_scores(db: Database, before: TopicState, restarted: TopicState) -> None:
     # A seed, or a URL from a sitemap, has no evidence.
     unlinked = Candidates([1], ["http://site0.test/"], ["site0.test"], [0], before.strategy.layout.blank(1))
     _require(np.isfinite(_scores(db, before, unlinked)).all(), "a URL that nothing links to needs a finite score too")
@@ -83,9 +83,9 @@ def _check_scores(db: Database, before: Pursuit, restarted: Pursuit) -> None:
         _require(named, "explain must give pairs of a name and a number")
 
 
-def _scores(db: Database, pursuit: Pursuit, candidates: Candidates) -> Floats:
-    pursuit.random = np.random.default_rng(0)
-    return np.array(pursuit.strategy.score(candidates, View(db, pursuit, db.pages.count())), np.float64)
+def _scores(db: Database, topic: TopicState, candidates: Candidates) -> Floats:
+    topic.random = np.random.default_rng(0)
+    return np.array(topic.strategy.score(candidates, View(db, topic, db.pages.count())), np.float64)
 
 
 def _some(candidates: Candidates, rows: Sequence[int]) -> Candidates:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from time import process_time
 
 from focused.crawl.crawl import Crawl
-from focused.crawl.options import Options
-from focused.crawl.plan import Plan
 from focused.evaluation.archive import MISSING, Archive
 from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.records.page import Example
 from focused.store import Store
 from focused.store.topics import LearnedState
+from focused.topics.options import Options
+from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 _START = 1_800_000_000.0
@@ -89,8 +89,8 @@ class Replay:
         return [] if self._has_missed_too_much() else list(iter(self._next, None))
 
     def _next(self) -> Entry | None:
-        while (entry := self.crawl.next()) is None and self.crawl.needs_tending():
-            self.crawl.tend()
+        while (entry := self.crawl.next()) is None and self.crawl.needs_maintenance():
+            self.crawl.maintain()
         return entry
 
     def _finish(self, entries: Sequence[Entry]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import inf
 
-_TROUBLES_WHEN_DOWN = 5
+_FAILURES_WHEN_DOWN = 5
 HOST_PATIENCE = 180.0  # how long a crawl stays for a host that was up, while others are
 _FIRST_BACK_OFF, _STEADY_BACK_OFF, _LONGEST_BACK_OFF = 1.0, 16.0, 600.0
 # A host that takes longer than this to answer is straining, and gets as long again to rest.
@@ -25,9 +25,9 @@ class Host:
     started_at: float = -inf
     ended_at: float = -inf
     crawl_delay: float = 0.0
-    rest_until: float = -inf
-    troubles: int = 0  # in a row
-    troubled_since: float = inf
+    backoff_until: float = -inf
+    failures: int = 0  # in a row
+    failing_since: float = inf
     pages: int = 0  # stored, or on their way
 
 
@@ -52,13 +52,13 @@ class Hosts:
         if host.active + (0 if is_holder else host.held) >= (1 if host.crawl_delay else self.concurrency):
             return inf
         last = max(host.started_at, host.ended_at) if host.active else host.ended_at
-        return max(last + max(self.delay, host.crawl_delay), host.rest_until)
+        return max(last + max(self.delay, host.crawl_delay), host.backoff_until)
 
     def is_ready_soon(self, name: str, now: float) -> bool:
         ready_at = self.ready_at(name)
         if ready_at == inf:
             return now - self[name].started_at < _SOON
-        return ready_at <= now or (ready_at - now < _SOON and not self[name].troubles)
+        return ready_at <= now or (ready_at - now < _SOON and not self[name].failures)
 
     def start(self, name: str, now: float) -> None:
         self[name].active += 1
@@ -71,31 +71,31 @@ class Hosts:
 
     def note_answer(self, name: str, now: float) -> None:
         host, self.answered_at = self[name], now
-        host.troubles = 0
+        host.failures = 0
         if now - host.started_at > _SLOW_ANSWER:
-            host.rest_until = max(host.rest_until, now + min(now - host.started_at, _LONGEST_BACK_OFF))
+            host.backoff_until = max(host.backoff_until, now + min(now - host.started_at, _LONGEST_BACK_OFF))
 
-    def note_trouble(self, name: str, now: float, retry_after: float | None = None) -> None:
+    def note_failure(self, name: str, now: float, retry_after: float | None = None) -> None:
         """Rest as long as the host asks, or else longer than the last time."""
         host = self[name]
-        host.troubled_since = host.troubled_since if host.troubles else now
-        rest = retry_after or back_off(host.troubles, now - host.troubled_since)
-        host.rest_until = max(host.rest_until, now + rest)
-        host.troubles += 1
+        host.failing_since = host.failing_since if host.failures else now
+        rest = retry_after or back_off(host.failures, now - host.failing_since)
+        host.backoff_until = max(host.backoff_until, now + rest)
+        host.failures += 1
 
     def note_outage(self, name: str, since: float, failures: int, until: float) -> None:
         """For a server that answers, but with nothing except errors."""
         host = self[name]
-        if not host.troubles:
-            host.troubles, host.troubled_since, host.rest_until = failures, since, max(host.rest_until, until)
+        if not host.failures:
+            host.failures, host.failing_since, host.backoff_until = failures, since, max(host.backoff_until, until)
 
     def is_down(self, name: str) -> bool:
         """It has failed for long. It is still tried, but a crawl does not stay for it."""
         host = self[name]
-        is_all_silent = -inf < self.answered_at <= host.troubled_since
+        is_all_silent = -inf < self.answered_at <= host.failing_since
         patience = self.patience if is_all_silent else min(self.patience, HOST_PATIENCE)
-        return host.troubles >= _TROUBLES_WHEN_DOWN and host.rest_until - host.troubled_since > patience
+        return host.failures >= _FAILURES_WHEN_DOWN and host.backoff_until - host.failing_since > patience
 
-    def long_rests(self, names: Iterable[str], now: float) -> dict[str, float]:
+    def long_backoffs(self, names: Iterable[str], now: float) -> dict[str, float]:
         """The seconds that are left of the rests that a restart must not cut short."""
-        return {name: left for name in names if (left := self[name].rest_until - now) > _SLOW_ANSWER}
+        return {name: left for name in names if (left := self[name].backoff_until - now) > _SLOW_ANSWER}

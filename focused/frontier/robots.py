@@ -35,7 +35,7 @@ def product_token(user_agent: str) -> str:
 class Rules:
     expires_at: float
     parser: Protego | None = None
-    trouble: str | None = None  # why robots.txt could not be had; until it can, nothing is fetched
+    failure: str | None = None  # why robots.txt could not be had; until it can, nothing is fetched
     result: Result = Result.RETRY  # what the trouble means for the origin's requests
     failures: int = 0
 
@@ -91,7 +91,7 @@ class Robots:
     def host_delay(self, origin: str, rules: Rules, agent: str) -> float:
         """With these new rules, the longest Crawl-delay among the origins of their host."""
         delays = self._delays.pop(host := host_of(origin), {})
-        if not rules.trouble:  # a file that cannot be had has not dropped its delay
+        if not rules.failure:  # a file that cannot be had has not dropped its delay
             delays[origin] = rules.crawl_delay(agent), rules.expires_at
             fetched_at = rules.expires_at - MAX_AGE
             delays = {name: (delay, until) for name, (delay, until) in delays.items() if delay and until > fetched_at}

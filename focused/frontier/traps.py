@@ -9,8 +9,8 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from focused.features.forums.addresses import other_views, thread_of
 from focused.frontier.novelty import Seen
-from focused.pages.forums.addresses import other_views, thread_of
 from focused.records.page import Analysis, Page
 from focused.records.urls import origin_of
 

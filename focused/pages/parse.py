@@ -3,12 +3,12 @@
 from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 
+from focused.features.forums.addresses import plain_links
+from focused.features.forums.posts import read_posts
+from focused.features.forums.signs import may_be_forum
+from focused.features.forums.software import is_declared_article
 from focused.pages.directives import header_directives, read_directives
 from focused.pages.formats import START, Format, decode, format_of
-from focused.pages.forums.addresses import plain_links
-from focused.pages.forums.posts import read_posts
-from focused.pages.forums.signs import may_be_forum
-from focused.pages.forums.software import is_declared_article
 from focused.pages.limits import MAX_LINKS, Unreadable, is_light
 from focused.pages.links import find_links, with_unshown
 from focused.pages.markup import read_markup

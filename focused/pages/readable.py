@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.language.gist import keywords, language, summary
+from focused.features.forums.posts import posts_around
+from focused.language.summary import keywords, language, summary
 from focused.pages.bylines import chinese_author, dateline, visible_text
 from focused.pages.formats import decode, is_html
-from focused.pages.forums.posts import posts_around
 from focused.pages.markup import read_markup
 from focused.pages.workers import bounded
 from focused.records.errors import FocusedError

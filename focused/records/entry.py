@@ -11,7 +11,7 @@ PINNED = 1e12
 REVISIT_SCORE = PINNED
 SEED_SCORE = 2 * PINNED
 EXAMPLE_SCORE = 3 * PINNED
-LAST = -1e5  # as a bias: behind every link that is not suspected of leading into a trap
+LAST = -1e5  # as a bonus: behind every link that is not suspected of leading into a trap
 
 
 class Kind(StrEnum):

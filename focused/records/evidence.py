@@ -15,7 +15,7 @@ class EvidenceRow(NamedTuple):
     key: int
     host: str
     score: float
-    bias: float  # added to the strategy's score; from PINNED up, it is the score
+    bonus: float  # added to the strategy's score; from PINNED up, it is the score
     waiting: bool
     data: bytes  # packed by Layout; empty if nothing links here
 

@@ -16,8 +16,8 @@ from scrapy.crawler import Crawler
 from focused.language.display import printable
 from focused.records.outcome import Change, Result
 from focused.scrapy_ext.session import Session, SessionPart
+from focused.service.status import read_status
 from focused.store.privacy import close_to_others
-from focused.store.status import read_status
 
 _LIVE_INTERVAL, _LOG_INTERVAL = 0.25, 30.0
 _HICCUP = 4.0

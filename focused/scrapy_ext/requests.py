@@ -16,7 +16,7 @@ from focused.records.entry import Entry, Kind
 from focused.records.errors import FocusedError
 from focused.records.urls import fingerprint, host_of, resolve
 from focused.scrapy_ext.fetch import META_KEY, Fetch
-from focused.scrapy_ext.logins.vault import vault_of
+from focused.scrapy_ext.vault import vault_of
 
 # What Scrapy notes about one download, and must not carry over to another.
 _PASSING_META = ("_", "redirect_", "download_latency", "download_slot", "download_timeout", "depth", "verbatim_url")
@@ -32,7 +32,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 def build_request(fetch: Fetch, spider: Spider, errback: Callable[..., Any]) -> Request:
     entry = fetch.entry
     if entry.kind == Kind.QUERY:
-        from focused.scrapy_ext.queries import query_request
+        from focused.features.engines.middleware import query_request
 
         return query_request(fetch, errback)
     fields = json.loads(entry.request, object_hook=_decode) if entry.request and entry.kind != Kind.ROBOTS else {}

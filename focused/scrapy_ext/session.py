@@ -50,7 +50,7 @@ class Session:
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = inf
         self._is_closing = False
-        self._rest_until, self._has_enough = 0.0, asyncio.Event()
+        self._backoff_until, self._has_enough = 0.0, asyncio.Event()
 
     def next_entry(self) -> Entry | None:
         if self.error:
@@ -58,7 +58,7 @@ class Session:
         is_starting = self._starts or self.crawl.clock() < self.starting_until
         entry = None if is_starting else self.crawl.next()
         if entry is None:
-            if self.crawl.needs_tending():
+            if self.crawl.needs_maintenance():
                 self._work()
             else:
                 self._wake_at(self.crawl.wake_at())
@@ -144,7 +144,7 @@ class Session:
                 with self.stopping_on_error():
                     await self.in_thread(self._write, starts, [outcome for outcome, _ in batch])
             if batch:
-                self._rest_until = time.monotonic() + min(_REST * (time.monotonic() - began), _LONGEST_REST)
+                self._backoff_until = time.monotonic() + min(_REST * (time.monotonic() - began), _LONGEST_REST)
             del self._starts[: len(starts)]
             for _, done in batch:
                 if not done.cancelled():
@@ -159,7 +159,7 @@ class Session:
         return 3 * len(self._outcomes) >= len(self.crawl.frontier.out)
 
     async def _rest(self) -> None:
-        if self._outcomes and not self._is_enough() and (left := self._rest_until - time.monotonic()) > 0:
+        if self._outcomes and not self._is_enough() and (left := self._backoff_until - time.monotonic()) > 0:
             self._has_enough.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_enough.wait(), left)
@@ -169,8 +169,8 @@ class Session:
             self._patiently(self.crawl.add, starts)
         if outcomes:
             self._patiently(self.crawl.record, outcomes)
-        if self.crawl.needs_tending():
-            self._patiently(self.crawl.tend)
+        if self.crawl.needs_maintenance():
+            self._patiently(self.crawl.maintain)
 
     def _patiently(self, call: Callable[..., T], *arguments: Any) -> T:
         """While the database is away the crawl pauses, and holds what it has fetched."""

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
-from focused.crawl.options import parse_duration
 from focused.language.chinese import cutter
 from focused.language.folding import HAS_HAN, fold
 from focused.language.stop_words import STOP_WORDS
 from focused.records.errors import FocusedError
 from focused.search.tokens import pieces
 from focused.topics.fields import domain
+from focused.topics.options import parse_duration
 
 MAX_LENGTH = 1000
 _QUOTES = '"“”„＂「」『』'

@@ -12,17 +12,17 @@ from scrapy.settings import BaseSettings
 
 from focused import settings as defaults
 from focused.crawl.crawl import Crawl
-from focused.crawl.definitions import check_flags, check_topic
-from focused.crawl.plan import Arguments, Plan, make_plan
+from focused.crawl.setup.definitions import check_flags, check_topic
+from focused.features.browser.program import find_browser
 from focused.frontier.robots import product_token
 from focused.items import PageItem
-from focused.scrapy_ext.browser.program import find_browser
 from focused.scrapy_ext.fetch import Fetch
+from focused.scrapy_ext.handlers.tls import tls_context
 from focused.scrapy_ext.session import Session
-from focused.scrapy_ext.tls import tls_context
 from focused.store import Store
 from focused.topics.fields import field_name, validate
 from focused.topics.files import read_examples
+from focused.topics.plan import Arguments, Plan, make_plan
 from focused.topics.topic import Topic
 
 

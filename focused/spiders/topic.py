@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from focused.crawl.plan import Plan
 from focused.records.errors import FocusedError
 from focused.spiders.base import FocusedSpider
 from focused.store import Store
 from focused.topics.fields import is_url
+from focused.topics.plan import Plan
 
 
 class TopicSpider(FocusedSpider):

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any, Self
 from sqlalchemy import Connection, Engine, select
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
+from focused.features.forms.tables import FormQueries
+from focused.features.media.tables import MediaQueries
 from focused.records.errors import FocusedError, StoreLocked, StoreUnavailable
 from focused.store import folder as files
 from focused.store import migrations, postgres, schema, sqlite
 from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
-from focused.store.forms import FormQueries
 from focused.store.hosts import HostQueries
 from focused.store.items import ItemQueries
-from focused.store.media import MediaQueries
 from focused.store.pages import PageQueries
 from focused.store.queue import QueueQueries
 from focused.store.runs import RunQueries

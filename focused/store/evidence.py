@@ -87,5 +87,5 @@ class EvidenceQueries(Queries):
         values = {"topic_name": topic}
         is_own = queue.c.spider.is_not(None) | queue.c.kind.in_(LISTINGS)
         stays = select(queue.c.key).where(queue.c.key == evidence.c.key, is_own).exists()
-        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bias < PINNED, ~stays), values)
+        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bonus < PINNED, ~stays), values)
         self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)

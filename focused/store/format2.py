@@ -9,7 +9,8 @@ from collections.abc import Callable
 from sqlalchemy import Connection, inspect
 from sqlalchemy.schema import CreateColumn
 
-from focused.store import format2_logins, schema
+from focused.store import format2_secrets as format2_logins
+from focused.store import schema
 from focused.store.format2_guesses import rekey_urls, reopen_guesses
 
 

@@ -26,13 +26,13 @@ class HostQueries(Queries):
     def add_seeded_names(self, names: Iterable[str]) -> None:
         upsert(self.connection, seeded_names, [(name,) for name in sorted(set(names))], update="")
 
-    def resting(self, now: float) -> dict[str, float]:
-        query = select(hosts.c.host, hosts.c.rest_until).where(hosts.c.rest_until > now)
+    def backing_off(self, now: float) -> dict[str, float]:
+        query = select(hosts.c.host, hosts.c.backoff_until).where(hosts.c.backoff_until > now)
         return {row[0]: row[1] for row in self.connection.execute(query)}
 
-    def shift_rests(self, seconds: float) -> None:
-        self.connection.execute(update(hosts).values(rest_until=hosts.c.rest_until + seconds))
+    def shift_backoffs(self, seconds: float) -> None:
+        self.connection.execute(update(hosts).values(backoff_until=hosts.c.backoff_until + seconds))
 
-    def save_rests(self, until: Mapping[str, float]) -> None:
+    def save_backoffs(self, until: Mapping[str, float]) -> None:
         rows = [(name, None, 0, time) for name, time in until.items()]
-        upsert(self.connection, hosts, rows, update="rest_until = excluded.rest_until")
+        upsert(self.connection, hosts, rows, update="backoff_until = excluded.backoff_until")

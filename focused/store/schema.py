@@ -125,7 +125,7 @@ evidence = Table(
     _key(),
     _required("host", Text),
     _required("score", Double),
-    _required("bias", Double),
+    _required("bonus", Double),
     _required("waiting", Boolean),
     _required("data", LargeBinary),
     _partial_index("evidence_best", "topic", "host", "score", where="waiting"),
@@ -244,7 +244,7 @@ hosts = Table(
     _name("host"),
     Column("worker", Int64),
     Column("mark", Int64, nullable=False, index=True),  # rises when another worker changes the host's queue
-    _required("rest_until", Double),
+    _required("backoff_until", Double),
 )
 
 # The columns are store.workers.Worker, and the end of its lease on all its hosts.

@@ -78,10 +78,10 @@ class WorkerQueries(Queries):
         """Take hosts that have no worker, and return when the rest of each ends."""
         free = select(hosts.c.host).where(hosts.c.worker.is_(None)).order_by(hosts.c.mark.desc()).limit(count)
         taken = update(hosts).where(hosts.c.host.in_(free)).values(worker=worker)
-        return {row[0]: row[1] for row in self.connection.execute(taken.returning(hosts.c.host, hosts.c.rest_until))}
+        return {row[0]: row[1] for row in self.connection.execute(taken.returning(hosts.c.host, hosts.c.backoff_until))}
 
     def hosts_of(self, worker: int) -> dict[str, float]:
-        query = select(hosts.c.host, hosts.c.rest_until).where(hosts.c.worker == worker)
+        query = select(hosts.c.host, hosts.c.backoff_until).where(hosts.c.worker == worker)
         return {row[0]: row[1] for row in self.connection.execute(query)}
 
     def release(self, names: Collection[str]) -> None:

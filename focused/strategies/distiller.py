@@ -6,12 +6,12 @@ from typing import Literal
 import numpy as np
 from pydantic import NonNegativeInt
 
+from focused.classifiers.trained import Trained
 from focused.graph.hits import hits
 from focused.graph.link_graph import look_up
 from focused.records.terms import Arrays, Floats, Ints
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
 from focused.strategies.common import Weight, has_grown, known_graph, membership, page_scores
-from focused.topics.trained import Trained
 
 _PRUNED = -1.0
 

@@ -5,10 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
+from focused.classifiers.base import Classifier
 from focused.records.page import Page, Verdict
 from focused.records.terms import Ints, Terms
 from focused.strategies.batches import Candidates
-from focused.topics.classifier import Classifier
 from focused.topics.topic import Topic
 
 

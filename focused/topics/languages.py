@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from focused.language.folding import HAN
-from focused.language.gist import language
+from focused.language.summary import language
 from focused.records.page import Example
 
 OTHER_LANGUAGE = "a translation into another language"

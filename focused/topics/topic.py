@@ -6,11 +6,11 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
 
+from focused.features.engines.fields import Engines
+from focused.features.logins.fields import Logins
+from focused.features.media.fields import MediaKinds, MediaSize
 from focused.records.concept import Concept
-from focused.topics.engine_list import Engines
 from focused.topics.fields import Domains, Patterns, Places, Table, Urls, ValueSets, Words, is_url, web_url
-from focused.topics.logins import Logins
-from focused.topics.media import MediaKinds, MediaSize
 
 MAX_KEYWORDS = 1000
 

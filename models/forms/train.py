@@ -19,10 +19,10 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold
 
-from focused.pages.forms import find_forms
-from focused.pages.forms.classifier import BIAS, features, is_searchable
-from focused.pages.forms.form import Form
-from focused.pages.forms.safety import refusal
+from focused.features.forms.markup import find_forms
+from focused.features.forms.markup.classifier import BIAS, features, is_searchable
+from focused.features.forms.markup.form import Form
+from focused.features.forms.markup.safety import refusal
 from focused.records.page import Download
 from focused.records.urls import suffix_list
 

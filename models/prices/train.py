@@ -19,9 +19,9 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 from sklearn.model_selection import GroupKFold
 
-from focused.pages.offers import offers_of
-from focused.pages.offers.picker import Candidate, candidates, pick
-from focused.pages.offers.reading import Reading
+from focused.features.deals.extraction import offers_of
+from focused.features.deals.extraction.picker import Candidate, candidates, pick
+from focused.features.deals.extraction.reading import Reading
 from focused.records.page import Download
 from focused.records.urls import suffix_list
 

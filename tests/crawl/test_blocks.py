@@ -65,5 +65,5 @@ def test_a_running_crawl_takes_up_a_lifted_block(store, address):
         running.step()
     assert not steer(address, [Command(None, Verb.LIFT, "b.test"), Command(None, Verb.BLOCK, "c.test")])
     running.now += 5
-    running.crawl.tend()
+    running.crawl.maintain()
     assert running.run() == [A, B]

@@ -3,10 +3,10 @@ import json
 import pytest
 from sqlalchemy import delete
 
-from focused.crawl.editing import save_plan
-from focused.crawl.plan import make_plan
+from focused.crawl.setup.editing import save_plan
 from focused.records.errors import FocusedError
 from focused.store import schema
+from focused.topics.plan import make_plan
 from tests.harness import BIRDS, TRAINS, html
 
 A, B = "https://a.test/", "https://b.test/"

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from focused.crawl.login_repeats import Repeats
 from focused.crawl.step import Step
+from focused.features.logins.repeats import Repeats
 from focused.records.credentials import NO_CREDENTIALS
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 import pytest
 
 from focused.export.rows import page_rows
-from focused.store.status import read_status
+from focused.service.status import read_status
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 SITE = "http://site.test/"

@@ -10,7 +10,7 @@ from focused.demo.server import Answer
 from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import origin_of
-from focused.store.status import read_status
+from focused.service.status import read_status
 from tests.harness import BIRDS, Offline, html, wait_until
 
 SITE, OTHER = "http://site.test/", "http://other.test/"
@@ -31,9 +31,9 @@ class Flaky(Offline):
 
     def outcome(self, entry):
         hosts, rules = self.crawl.frontier.hosts, self.crawl.frontier.robots.get(origin_of(entry.url))
-        if entry.kind != Kind.ROBOTS and rules.trouble:
+        if entry.kind != Kind.ROBOTS and rules.failure:
             self.crawl.release(entry, contacted=False)
-            return Outcome(entry, Result.RETRY, f"robots.txt: {rules.trouble}", retry_at=rules.expires_at)
+            return Outcome(entry, Result.RETRY, f"robots.txt: {rules.failure}", retry_at=rules.expires_at)
         if not self.is_down(entry.url, self.seconds):
             hosts.note_answer(entry.host, self.now)
             return super().outcome(entry)
@@ -42,7 +42,7 @@ class Flaky(Offline):
         if self.reason in ("HTTP 500", "HTTP 502"):
             hosts.note_answer(entry.host, self.now)
         elif self.reason == "HTTP 503" or entry.kind != Kind.ROBOTS:
-            hosts.note_trouble(entry.host, self.now)
+            hosts.note_failure(entry.host, self.now)
         return Outcome(entry, Result.RETRY, self.reason)
 
 

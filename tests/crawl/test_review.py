@@ -1,4 +1,4 @@
-from focused.crawl.review import rescore
+from focused.crawl.learning.review import rescore
 from focused.crawl.step import Step
 from focused.store import evidence
 from tests.harness import BIRDS, Offline, html
@@ -9,15 +9,15 @@ def test_a_long_queue_is_scored_again_in_parts_that_cover_it_once(store, monkeyp
     pages = {"http://a.test/": html("Birds", BIRDS, *(f"/{n}" for n in range(24)))}  # the 25th is /sitemap.xml
     run = Offline(pages, store, keywords="bird", seeds="http://a.test/", max_pages=1)
     run.run()
-    (pursuit,) = run.crawl.pursuits
+    (topic,) = run.crawl.topics
     with store.write() as db:
 
         def rows():
             return [row for batch, _, _ in db.evidence.waiting("bird") for row in batch]
 
         db.evidence.save_scores("bird", [row._replace(score=-5) for row in rows()])
-        step, progress = Step(db, [pursuit], run.now, 1), []
+        step, progress = Step(db, [topic], run.now, 1), []
         for _ in range(3):
-            count = rescore(step, pursuit, 10)
-            progress.append((count, sum(row.score == -5 for row in rows()), pursuit.wants_rescoring))
+            count = rescore(step, topic, 10)
+            progress.append((count, sum(row.score == -5 for row in rows()), topic.wants_rescoring))
     assert progress == [(10, 15, True), (10, 5, True), (5, 0, False)]

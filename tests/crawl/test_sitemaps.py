@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from focused.crawl.listings import FAR_SITEMAP
+from focused.crawl.commit.listings import FAR_SITEMAP
 from focused.demo.server import Answer
 from tests.harness import BIRDS, Offline, html
 

@@ -1,11 +1,11 @@
-from focused.crawl.sources import RequestSource
+from focused.crawl.hooks import CrawlHook
 from focused.records.entry import SEED_SCORE, Entry
 from tests.harness import BIRDS, Offline, html
 
 PAGES = {f"http://a.test/{n}": html(f"Bird {n}", BIRDS) for n in range(4)}
 
 
-class OneByOne(RequestSource):
+class OneByOne(CrawlHook):
     def __init__(self):
         self.left, self.heard = list(PAGES)[1:], []
 
@@ -15,7 +15,7 @@ class OneByOne(RequestSource):
     def when_idle(self, step):
         if self.left:
             step.db.queue.save([entry := Entry.of(self.left.pop(0))])
-            step.pin(step.pursuits[0], [entry], SEED_SCORE)
+            step.pin(step.topics[0], [entry], SEED_SCORE)
 
 
 def crawl_with(source, store, monkeypatch, **arguments):

@@ -2,8 +2,8 @@ import pytest
 
 import focused as api
 from focused.crawl import steering
-from focused.crawl.explain import Explainer
 from focused.crawl.steering import Verb, steer
+from focused.service.explain import Explainer
 from focused.store.topics import Command
 from tests.harness import BIRDS, TRAINS, Offline, html
 
@@ -51,7 +51,7 @@ def test_a_running_crawl_fetches_a_labelled_page_next(store, address):
         running.step()
     assert not steer(address, [Command(None, Verb.YES, f"{A}/later")])
     running.now += 5
-    running.crawl.tend()
+    running.crawl.maintain()
     assert running.run()[:2] == [f"{A}/", f"{A}/later"]
     assert "/later" in relevant(address)
 

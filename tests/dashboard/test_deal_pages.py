@@ -5,7 +5,7 @@ import re
 import pytest
 
 from focused.store import Store
-from tests.deals.stock import fill, put
+from tests.features.deals.stock import fill, put
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import pytest
 
-from focused.crawl.definitions import stored_topics
+from focused.crawl.setup.definitions import stored_topics
 from focused.demo.server import Answer
 from focused.evaluation.archive import StoreArchive
 from focused.evaluation.comparison import compare

@@ -30,7 +30,7 @@ def test_rules_expire():
 def test_a_host_rests_longer_after_each_trouble_and_after_a_slow_answer():
     hosts, rests = Hosts(0, 1), []
     for now in (0, 100, 200):
-        hosts.note_trouble("a", now)
+        hosts.note_failure("a", now)
         rests.append(hosts.ready_at("a") - now)
     hosts.start("a", 300)
     hosts.note_answer("a", 305)

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from focused.crawl.definitions import analyser_for
+from focused.crawl.setup.definitions import analyser_for
 from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError

@@ -1,6 +1,6 @@
 import pytest
 
-from focused.language.gist import language, summary
+from focused.language.summary import language, summary
 from focused.pages.parse import parse
 from focused.pages.readable import read
 from focused.records.page import Download, Page

@@ -8,7 +8,7 @@ import zstandard
 from scrapy.exceptions import DownloadCancelledError
 
 from focused.scrapy_ext.bodies import Body
-from focused.scrapy_ext.codings import BrokenBody, decode, known_codings
+from focused.scrapy_ext.handlers.codings import BrokenBody, decode, known_codings
 
 TEXT = random.Random(0).randbytes(100_000).hex().encode() + b" " * 300_000
 PACKED = [

@@ -11,8 +11,8 @@ from warcio import ArchiveIterator
 from focused.demo.server import Answer
 from focused.pages.directories import read_names
 from focused.records.urls import fingerprint
-from focused.scrapy_ext.failures import BadUrl
-from focused.scrapy_ext.ftp.answers import path_of
+from focused.scrapy_ext.handlers.failures import BadUrl
+from focused.scrapy_ext.handlers.ftp.answers import path_of
 from tests.harness import BIRDS, html
 from tests.scrapy_ext.ftp_server import FtpSite
 

@@ -1,5 +1,5 @@
+from focused.classifiers.training import train
 from focused.pages.analyser import Analyser
-from focused.topics.training import train
 from tests.harness import BIRDS, TRAINS
 from tests.strategies.test_published import RECIPES, Pages, order
 

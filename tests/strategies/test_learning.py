@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from focused.crawl.pursuit import View
+from focused.crawl.topic_state import View
 from focused.records.urls import fingerprint
 from focused.store import Store
 from tests.harness import BIRDS, TRAINS, Offline, html
@@ -121,10 +121,10 @@ def test_the_reasons_add_up_to_the_score(store):
     pages = catalogue()
     offline = crawl(pages, store, max_pages=30)
     waiting = next(url for url in pages.keys() - set(offline.run()) if BIRDS in pages[url])
-    pursuit = offline.crawl.pursuits[0]
+    topic = offline.crawl.topics[0]
     with store.read() as db:
-        rows = list(db.evidence.rows(pursuit.name, [fingerprint(waiting)]).values())
-        candidate, view = pursuit.candidates(rows, [waiting], [1]), View(db, pursuit, 30)
-        reasons = dict(pursuit.strategy.explain(candidate, view))
-        assert np.isclose(sum(reasons.values()), pursuit.strategy.score(candidate, view)[0], atol=0.01)
+        rows = list(db.evidence.rows(topic.name, [fingerprint(waiting)]).values())
+        candidate, view = topic.candidates(rows, [waiting], [1]), View(db, topic, 30)
+        reasons = dict(topic.strategy.explain(candidate, view))
+        assert np.isclose(sum(reasons.values()), topic.strategy.score(candidate, view)[0], atol=0.01)
     assert reasons["how links with these anchor words turned out"] > 0.05

@@ -2,10 +2,10 @@ from unicodedata import normalize
 
 import pytest
 
-from focused.crawl.plan import make_plan
 from focused.records.errors import FocusedError
 from focused.topics.dictionary import read_dictionary
 from focused.topics.files import load_topic, ready_topics
+from focused.topics.plan import make_plan
 from focused.topics.topic import Topic
 from tests.harness import TRAINS, html
 

@@ -1,11 +1,11 @@
 import pytest
 
 from focused.cli.flags import as_arguments
-from focused.crawl.plan import make_plan
 from focused.records.errors import FocusedError
 from focused.topics.fields import web_url
 from focused.topics.files import load_topic
 from focused.topics.lists import read_labels, read_urls
+from focused.topics.plan import make_plan
 
 A, B = "https://a.test/x,y?q=1;2", "https://b.test/"
 

@@ -2,12 +2,12 @@ from pathlib import Path
 
 import pytest
 
+from focused.classifiers.base import TrainingSet
+from focused.classifiers.ontology_net import OntologyNet
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.records.page import Page
-from focused.topics.classifier import Lessons
 from focused.topics.neighbourhood import read_concepts
-from focused.topics.ontology_net import OntologyNet
 from focused.topics.topic import Topic
 
 SKOS = Path(__file__).with_name("birds.ttl")
@@ -102,9 +102,9 @@ def page(words):
     return ANALYSER.terms("", f"{words} {FILLER}")
 
 
-def net(**lessons):
+def net(**training_set):
     classifier = OntologyNet(Topic(ontology=str(SKOS), concepts="bird"), ANALYSER.segmenter)
-    classifier.restore(classifier.fit(Lessons(**lessons)))
+    classifier.restore(classifier.fit(TrainingSet(**training_set)))
     return classifier
 
 

@@ -7,9 +7,9 @@ from typing import Annotated
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
-from focused.crawl.options import parse_duration
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.topics.options import parse_duration
 
 
 def changes(

@@ -32,7 +32,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Compare strategies by replaying them over a stored crawl. It fetches nothing, and leaves the store as it is."""
-    from focused.crawl.definitions import stored_topics
+    from focused.crawl.setup.definitions import stored_topics
     from focused.evaluation import report
     from focused.evaluation.comparison import compare
     from focused.export.formats import json_line

@@ -30,9 +30,9 @@ def export(
 ) -> None:
     """Write the relevant pages to a file, best first."""
     from focused.export.formats import write_rows
-    from focused.export.media import write_media
     from focused.export.pages import write_pages
     from focused.export.rows import is_private, item_fields, item_rows
+    from focused.features.media.export import write_media
 
     if items and media:
         raise FocusedError("give --items or --media, not both")

@@ -9,7 +9,7 @@ from focused.language.display import printable
 
 def status(store: StoreOption = None, topic: TopicOption = None, as_json: JsonOption = False) -> None:
     """Count what a store holds, and say why pages were skipped."""
-    from focused.store.status import read_status
+    from focused.service.status import read_status
 
     with reading(store) as db:
         found = read_status(db, topic)

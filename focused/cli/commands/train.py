@@ -28,11 +28,11 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fit a page classifier to labelled pages. It shows its cross-validated precision and recall."""
+    from focused.classifiers import training
+    from focused.classifiers.corpus import read_corpus
     from focused.export.files import replacing
     from focused.export.formats import json_line
     from focused.export.rows import is_private
-    from focused.topics import training
-    from focused.topics.corpus import read_corpus
 
     sources = [source.expanduser() for source in sources]
     if output.resolve() in map(Path.resolve, sources):

@@ -9,7 +9,7 @@ from focused.cli.common import JsonOption, StoreOption, TopicOption, reading, ty
 from focused.language.display import printable
 
 if TYPE_CHECKING:
-    from focused.crawl.explain import Explanation, Standing
+    from focused.service.explain import Explanation, Standing
 
 
 def why(
@@ -19,8 +19,8 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Show how a URL was found and scored, or why it was not fetched."""
-    from focused.crawl.explain import Explainer
     from focused.export.formats import json_line
+    from focused.service.explain import Explainer
 
     with reading(store) as db:
         found = Explainer(db, topic).explain(typed_url(url))

@@ -11,7 +11,6 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 
-from focused.crawl.explain import Explainer
 from focused.dashboard.api.shared import (
     Limit,
     Offset,
@@ -31,6 +30,7 @@ from focused.records.errors import FocusedError
 from focused.records.outcome import Change
 from focused.records.urls import fingerprint
 from focused.search.engine import Filters
+from focused.service.explain import Explainer
 from focused.store.changes import PageChange
 from focused.store.overview import OverviewQueries
 

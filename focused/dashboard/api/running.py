@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from focused.crawl.options import Duration
 from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls, moment
 from focused.dashboard.crawls import OpenCrawl
 from focused.records.errors import FocusedError
+from focused.service.status import read_status
 from focused.store.overview import OverviewQueries
 from focused.store.runs import Run
-from focused.store.status import read_status
 from focused.topics.fields import Domains, Words, validate
+from focused.topics.options import Duration
 from focused.topics.topic import Topic
 
 router = APIRouter(tags=["Run"])

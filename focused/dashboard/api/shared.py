@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from focused.crawl.definitions import stored_topics
+from focused.crawl.setup.definitions import stored_topics
 from focused.dashboard.crawls import Crawls, NotFound, OpenCrawl
-from focused.language.gist import summary
+from focused.language.summary import summary
 from focused.search.snippets import snippet
 from focused.store import Database
 from focused.topics.fields import web_url

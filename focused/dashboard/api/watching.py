@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from focused.crawl.blocks import list_blocks
-from focused.crawl.definitions import stored_analyser
-from focused.crawl.explain import Explainer, Explanation
-from focused.crawl.pursuit import stored_judge
+from focused.crawl.setup.definitions import stored_analyser
+from focused.crawl.topic_state import stored_judge
 from focused.dashboard.api.shared import Limit, OneCrawl, OneTopic
+from focused.service.explain import Explainer, Explanation
 from focused.store.overview import OverviewQueries
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Watch"])

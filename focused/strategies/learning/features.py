@@ -6,7 +6,7 @@ import numpy as np
 
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence
-from focused.strategies.learning.clues import KIND_SHIFT, PLACES, Kind, marks
+from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, Kind, marks
 
 # What each measure is worth before the crawl has learned anything.
 PRIOR = {

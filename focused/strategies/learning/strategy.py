@@ -8,11 +8,11 @@ from pydantic import Field
 
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
-from focused.strategies.learning import clues
-from focused.strategies.learning.clues import KIND_SHIFT, Kind
+from focused.strategies.learning import link_features as clues
+from focused.strategies.learning.exploration import Prospects
 from focused.strategies.learning.features import MARK_NAMES, PRIOR, features_of
+from focused.strategies.learning.link_features import KIND_SHIFT, Kind
 from focused.strategies.learning.model import LinkModel
-from focused.strategies.learning.prospects import Prospects
 
 _HISTORY = 2000
 # A fit reads the history, so it waits until the crawl has grown by a share of that: its cost a page stays constant.

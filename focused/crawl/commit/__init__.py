@@ -1,0 +1,1 @@
+"""What the outcome of a fetch changes in the store."""

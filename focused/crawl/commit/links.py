@@ -1,0 +1,222 @@
+"""From pages' links to evidence, scores and a longer queue."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from focused.crawl.commit.session_ids import under_first_ids
+from focused.crawl.step import Step
+from focused.crawl.topic_state import TopicState, View
+from focused.features.forums.crawl_hook import thread_bonuses
+from focused.features.logins.fields import LOGOUT
+from focused.frontier.traps import MAX_URL_LENGTH, NOTHING_NEW, OTHER_VIEW
+from focused.records.entry import LAST, Entry, Kind, State
+from focused.records.evidence import EvidenceRow
+from focused.records.outcome import OwnRequest
+from focused.records.page import Analysis, Link, Page, Verdict
+from focused.records.terms import TermRuns
+from focused.records.urls import host_of
+from focused.strategies import Candidates, Links, Visit
+from focused.topics.languages import OTHER_LANGUAGE
+
+# The bonus of a URL that only copies link to: last of all, until another page speaks for it.
+_UNEARNED = -1e6
+
+
+@dataclass(slots=True)
+class SourcePage:
+    """A judged page, with what is to be followed from it."""
+
+    entry: Entry
+    analysis: Analysis
+    verdicts: dict[str, Verdict]
+    number: int
+    follow_links: bool = True
+    requests: Sequence[OwnRequest] = field(default_factory=list)
+    is_first_visit: bool = True
+    counted: frozenset[int] = frozenset()  # targets that an earlier version of the page already spoke for
+    bonus: float = 0.0  # for the URLs that it is the first to link to
+    is_stale: bool = False  # it brought nothing that pages like it had not
+
+
+class Linker:
+    """Handles one batch of pages, for one topic after another."""
+
+    def __init__(self, step: Step, sources: Sequence[SourcePage], reviewing: bool = False) -> None:
+        """When `reviewing`, the pages come again in order, and a URL gathers evidence until its own turn."""
+        self.step = step
+        self.reviewing = reviewing
+        pages = under_first_ids(step, [source.analysis.page for source in sources])
+        self.sources = [_with_own_requests(_with_page(*pair)) for pair in zip(sources, pages, strict=True)]
+        self.targets = [_targets(source) for source in self.sources]
+        keys = {link.key for targets in self.targets for _, link, _ in targets}
+        self.entries = step.db.queue.entries(keys)
+        self.numbers = step.db.pages.numbers(keys) if reviewing else {}
+        self.copies = step.db.pages.copies_among(source.entry.key for source in self.sources)
+        self.logins = [login for topic in step.topics for login in topic.definition.logins]
+        self.new_keys: set[int] = set()
+        self.changed: dict[int, Entry] = {}
+
+    def link(self, topics: Sequence[TopicState]) -> None:
+        refusals: dict[tuple[int, int], str] = {}
+        accepted: set[tuple[int, int]] = set()
+        chosen = [self._choose(topic, refusals, accepted) for topic in topics]
+        self.step.db.queue.add(self.entries[key] for key in self.new_keys)
+        self.step.db.queue.save(entry for key, entry in self.changed.items() if key not in self.new_keys)
+        if not self.reviewing:
+            self.step.db.queue.count_passed_links(Counter(why for at, why in refusals.items() if at not in accepted))
+        for topic, (indices, bonuses) in zip(topics, chosen, strict=True):
+            self._score(topic, indices, bonuses)
+
+    def _choose(
+        self, topic: TopicState, refusals: dict[tuple[int, int], str], accepted: set[tuple[int, int]]
+    ) -> tuple[list[list[int]], dict[int, float]]:
+        """For each page, which of its links the topic wants; and the bonuses of their targets."""
+        chosen: list[list[int]] = []
+        bonuses: dict[int, float] = {}
+        for source, targets in zip(self.sources, self.targets, strict=True):
+            chosen.append(indices := [])
+            depth, page = source.entry.depth + 1, source.analysis.page
+            views, thread = self.step.traps.other_views(page), self._thread_bonuses(topic, source)
+            for index, link, own in targets:
+                entry = self.entries.get(link.key)
+                if entry and entry.reason == NOTHING_NEW and entry.state == State.SKIPPED:
+                    entry = None  # this page may be a better way to it
+                if entry and not (
+                    entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
+                ):
+                    continue
+                is_view = link.key in views and not own
+                if why := self._refusal(topic, source, link, own, entry is None) or (is_view and OTHER_VIEW):
+                    refusals[source.entry.key, link.key] = why
+                    continue
+                accepted.add((source.entry.key, link.key))
+                indices.append(index)
+                if own or entry is None or depth < entry.depth:
+                    self._admit(source, link, own, entry)
+                if source.bonus and link.key in self.new_keys:
+                    bonuses[link.key] = source.bonus
+                elif own and own.priority:
+                    bonuses[link.key] = own.priority
+                elif entry is None and not own and self.step.traps.is_suspect(link.url):
+                    bonuses[link.key] = LAST
+                elif link.key in thread:
+                    bonuses[link.key] = max(thread[link.key], bonuses.get(link.key, 0.0))
+        return chosen, bonuses
+
+    def _thread_bonuses(self, topic: TopicState, source: SourcePage) -> dict[int, float]:
+        key, page = source.entry.key, source.analysis.page
+        if not page.posts or key in self.copies:
+            return {}
+        return thread_bonuses(self.step, topic, key, page, source.verdicts[topic.name])
+
+    def _refusal(
+        self, topic: TopicState, source: SourcePage, link: Link, own: OwnRequest | None, is_new: bool
+    ) -> str | None:
+        depth = source.entry.depth + 1
+        if len(link.url) > MAX_URL_LENGTH:
+            return "URL too long"
+        if self.logins and any(login.is_ended_by(link) for login in self.logins):
+            return LOGOUT
+        if own:
+            return (
+                topic.scope.block(link.url) if own.entry.kind == Kind.SITEMAP else topic.scope.refusal(link.url, depth)
+            )
+        if link.nofollow:
+            return "nofollow"
+        if link.language and link.language not in topic.languages(self.step.db):
+            return OTHER_LANGUAGE
+        if (why := topic.scope.link_refusal(link.url, depth)) or not is_new:
+            return why
+        return self.step.traps.refusal(link.url, source.entry.url, source.is_stale or source.entry.key in self.copies)
+
+    def _admit(self, source: SourcePage, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
+        depth, parent = source.entry.depth + 1, source.entry.key
+        if known is None:
+            if link.key not in self.entries:
+                self.new_keys.add(link.key)
+            entry = Entry(link.key, link.url, host_of(link.url), depth=depth, parent=parent)
+        else:
+            entry = replace(known, depth=depth, parent=parent) if depth < known.depth else replace(known)
+        if own and (entry.request is None or own.again):
+            entry.spider, entry.request = own.entry.spider, own.entry.request
+            entry.kind = Kind.SITEMAP if own.entry.kind == Kind.SITEMAP else entry.kind
+            if not entry.is_waiting:
+                entry.kind, entry.state, entry.attempts, entry.reason = Kind.PAGE, State.QUEUED, 0, None
+        self.entries[link.key] = self.changed[link.key] = entry
+
+    def _score(self, topic: TopicState, chosen: list[list[int]], bonuses: dict[int, float]) -> None:
+        db, strategy = self.step.db, topic.strategy
+        view = View(db, topic, self.sources[-1].number if self.reviewing else self.step.pages)
+        visits = self._visits(topic)
+        first_visits = [visit for visit, source in zip(visits, self.sources, strict=True) if source.is_first_visit]
+        if first_visits and strategy.learn(first_visits, view):
+            topic.wants_rescoring = True
+        links = Links(visits, chosen, topic.analyser.segmenter)
+        if not len(links):
+            return
+        places = {key: place for place, key in enumerate(dict.fromkeys(link.key for link in links.links))}
+        known = db.evidence.rows(topic.name, places.keys() - self.new_keys)
+        evidence = strategy.layout.unpack([known[key].data if key in known else b"" for key in places])
+        targets, observed = [places[link.key] for link in links.links], strategy.observe(links, view)
+        if self.copies:  # a copy's links are queued, and earn nothing
+            earning = [at for at, source in enumerate(links.source) if visits[source].entry.key not in self.copies]
+            targets, observed = [targets[at] for at in earning], observed.take(earning)
+        evidence.merge(targets, observed)
+        entries = [self.entries[key] for key in places]
+        urls, hosts, depths = ([getattr(entry, name) for entry in entries] for name in ("url", "host", "depth"))
+        bonus = [_merge_bonus(known.get(key), bonuses.get(key, 0.0)) for key in places]
+        data = evidence.pack()
+        if self.copies:
+            for place in set(range(len(places))) - set(targets):
+                if entries[place].key not in known:
+                    data[place], bonus[place] = b"", _UNEARNED
+        scores = topic.scores(Candidates(list(places), urls, hosts, depths, evidence), bonus, view)
+        waiting = [entry.state == State.QUEUED for entry in entries]
+        rows = list(map(EvidenceRow, places, hosts, scores, bonus, waiting, data))
+        self.step.save_evidence(topic.name, rows, entries)
+
+    def _visits(self, topic: TopicState) -> list[Visit]:
+        rows = self.step.db.evidence.rows(topic.name, [source.entry.key for source in self.sources])
+        data = [rows[source.entry.key].data if source.entry.key in rows else b"" for source in self.sources]
+        evidence = topic.strategy.layout.unpack(data)
+        return [
+            Visit(source.entry, source.analysis, source.verdicts[topic.name], evidence.take([index]), source.number)
+            for index, source in enumerate(self.sources)
+        ]
+
+
+def _merge_bonus(old: EvidenceRow | None, new: float) -> float:
+    return max(old.bonus, new or old.bonus) if old and old.waiting and old.bonus not in (0, _UNEARNED) else new
+
+
+def _with_page(source: SourcePage, page: Page) -> SourcePage:
+    if page is source.analysis.page:
+        return source
+    return replace(source, analysis=replace(source.analysis, page=page))
+
+
+def _with_own_requests(source: SourcePage) -> SourcePage:
+    """A request that matches no link on the page becomes a link without words, so it is scored like the rest."""
+    if not source.requests:
+        return source
+    page, runs = source.analysis.page, source.analysis.link_terms
+    on_page = {link.key for link in page.links}
+    more = {
+        own.entry.key: Link(own.entry.url, own.entry.key) for own in source.requests if own.entry.key not in on_page
+    }
+    bounds = np.concatenate([runs.bounds, np.full(3 * len(more), runs.bounds[-1])])
+    page = replace(page, links=[*page.links, *more.values()])
+    analysis = replace(source.analysis, page=page, link_terms=TermRuns(runs.ids, bounds))
+    return replace(source, analysis=analysis)
+
+
+def _targets(source: SourcePage) -> list[tuple[int, Link, OwnRequest | None]]:
+    own = {request.entry.key: request for request in reversed(source.requests)}
+    return [
+        (index, link, own.get(link.key))
+        for index, link in enumerate(source.analysis.page.links)
+        if link.key in own or (source.follow_links and link.key not in source.counted)
+    ]

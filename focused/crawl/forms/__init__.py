@@ -1,1 +1,0 @@
-"""Filling in search forms during a crawl."""

@@ -1,0 +1,1 @@
+"""When models are fitted again, and what is derived anew then."""

@@ -1,0 +1,155 @@
+"""One topic being crawled: its scope, its judge and its strategy."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+
+import numpy as np
+
+from focused.classifiers.base import Classifier, classifier_class
+from focused.classifiers.judge import Judge, training_set_from
+from focused.language import segmenter
+from focused.pages.analyser import Analyser
+from focused.records.entry import PINNED
+from focused.records.errors import FocusedError
+from focused.records.evidence import EvidenceRow
+from focused.records.page import Page, Verdict
+from focused.records.terms import Ints, Terms
+from focused.store import Database
+from focused.store.topics import LearnedState
+from focused.strategies import Candidates
+from focused.strategies.registry import make_strategy
+from focused.topics.languages import topic_languages
+from focused.topics.scope import Scope
+from focused.topics.topic import Topic
+
+_SAMPLE_SIZE = 2000
+# These change what is fetched next, but no verdict and no evidence.
+_NOT_REVIEWED = {
+    *("seeds", "engines", "logins", "min_link_score", "max_pages_per_host"),
+    *("fill_forms", "form_values", "max_queries_per_form", "max_pages_per_query"),
+    *("media", "max_media_size", "render", "render_urls"),
+    *("examples", "negative_examples", "dictionary"),  # what these name is in the digest instead
+}
+
+
+def stored_judge(db: Database, topic: Topic, analyser: Analyser) -> Judge | None:
+    state = db.topics.state(topic.name, "classifier")
+    if state is None:
+        return None
+    return Judge.restored(topic, analyser.segmenter, state.arrays, db.topics.examples(topic.name), state.revision)
+
+
+class TopicState:
+    judge: Judge  # replaced whole, never changed: another thread reads it
+
+    def __init__(self, topic: Topic, analyser: Analyser, random: np.random.Generator) -> None:
+        self.topic = topic
+        self.name = topic.name
+        self.analyser = analyser
+        self.random = random
+        self.scope = Scope(topic)
+        self.strategy = make_strategy(topic)
+        self.fitted_on = 0  # how many pages there were when the classifier was last fitted
+        self.wants_rescoring = False
+        self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
+        self._languages: tuple[int, frozenset[str]] | None = None  # with the judge's revision
+
+    def languages(self, db: Database) -> frozenset[str]:
+        if self._languages is None or self._languages[0] != self.judge.revision:
+            self._languages = self.judge.revision, topic_languages(self.topic.keywords, db.topics.examples(self.name))
+        return self._languages[1]
+
+    def digest(self, db: Database) -> str:
+        """Changes whenever the stored verdicts and evidence would come out differently."""
+        examples = [(e.source, e.relevant, e.title, e.text) for e in db.topics.examples(self.name) if not e.is_label]
+        versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.topic).version]
+        words = [self.analyser.keywords, self.analyser.dictionary, self.analyser.model]
+        parts = [self.topic.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
+        if model := db.topics.progress(self.name, "model"):
+            parts.append([model.revision])
+        return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
+
+    def restore(self, db: Database) -> None:
+        judge, state = stored_judge(db, self.topic, self.analyser), db.topics.progress(self.name, "classifier")
+        assert judge and state, "a reviewed topic has a classifier"
+        self.judge, self.fitted_on = judge, state.pages
+        if learned := db.topics.state(self.name, "strategy"):
+            self.strategy.restore(learned.arrays)
+
+    def fit(self, db: Database) -> None:
+        """Fit the classifier to the examples, the labels and the pages so far. The caller renews the verdicts."""
+        examples, before = db.topics.examples(self.name), db.topics.progress(self.name, "classifier")
+        seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
+        learner = classifier_class(self.topic)(self.topic, self.analyser.segmenter)
+        training_set, model = (
+            training_set_from(examples, self.analyser.terms, seen),
+            db.topics.state(self.name, "model"),
+        )
+        arrays = learner.fit(replace(training_set, model=model.arrays if model else None))
+        state = LearnedState(before.revision + 1 if before else 1, db.pages.count(), arrays)
+        db.topics.save_state(self.name, "classifier", state)
+        self.judge = Judge.restored(self.topic, self.analyser.segmenter, arrays, examples, state.revision)
+        self.fitted_on = state.pages
+
+    def save_strategy(self, db: Database, pages: int) -> None:
+        if arrays := self.strategy.state():
+            before = db.topics.progress(self.name, "strategy")
+            db.topics.save_state(
+                self.name, "strategy", LearnedState(before.revision + 1 if before else 1, pages, arrays)
+            )
+
+    def scores(self, candidates: Candidates, bonuses: Sequence[float], view: "View") -> list[float]:
+        own, bonus = np.asarray(self.strategy.score(candidates, view), np.float64), np.asarray(bonuses)
+        if own.shape != bonus.shape or not np.isfinite(own).all():
+            raise FocusedError(f"the strategy {self.topic.strategy} must give one finite score for each URL")
+        # A spider's negative priority sends a request to the back; only the strategy can rule one out.
+        biased = np.where(bonus < 0, own / (1 - bonus.clip(max=0)), own + bonus).clip(max=PINNED / 2)
+        scores: list[float] = np.where(bonus >= PINNED, bonus, biased).tolist()
+        return scores
+
+    def candidates(self, rows: Sequence[EvidenceRow], urls: Sequence[str], depths: Sequence[int]) -> Candidates:
+        evidence = self.strategy.layout.unpack([row.data for row in rows])
+        return Candidates([row.key for row in rows], urls, [row.host for row in rows], depths, evidence)
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The strategies' CrawlView."""
+
+    _db: Database
+    _topic: TopicState
+    fetched: int
+
+    @property
+    def topic(self) -> Topic:
+        return self._topic.definition
+
+    @property
+    def classifier(self) -> Classifier:
+        return self._topic.judge.classifier
+
+    @property
+    def random(self) -> np.random.Generator:
+        return self._topic.random
+
+    def verdicts(self, keys: Iterable[int]) -> dict[int, Verdict]:
+        return self._db.verdicts.get(self._topic.name, keys)
+
+    def terms(self, keys: Iterable[int]) -> dict[int, Terms]:
+        return self._db.pages.terms(keys)
+
+    def pages(self, keys: Iterable[int]) -> dict[int, Page]:
+        return {key: stored.page() for key, stored in self._db.pages.get_many(keys).items()}
+
+    def graph(self) -> Iterator[tuple[int, Ints]]:
+        return self._db.pages.graph()
+
+    def history(self, limit: int) -> tuple[Candidates, list[Verdict]]:
+        keys = self._db.pages.latest(limit)
+        rows, verdicts = self._db.evidence.rows(self._topic.name, keys), self.verdicts(keys)
+        keys = [key for key in keys if key in verdicts and key in rows and rows[key].data]
+        entries = self._db.queue.entries(keys)
+        urls, depths = [entries[key].url for key in keys], [entries[key].depth for key in keys]
+        return self._topic.candidates([rows[key] for key in keys], urls, depths), [verdicts[key] for key in keys]

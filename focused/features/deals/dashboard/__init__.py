@@ -1,0 +1,1 @@
+"""The Deals tab and its JSON routes."""

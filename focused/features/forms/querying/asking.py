@@ -1,0 +1,51 @@
+"""A form's turn: its next query, or the end of its queries."""
+
+from focused.crawl.step import Step
+from focused.crawl.topic_state import TopicState
+from focused.features.forms.markup.form import Form
+from focused.features.forms.markup.safety import refusal
+from focused.features.forms.querying.choice import next_filling
+from focused.features.forms.querying.requests import entry_for, scope_refusal, send
+from focused.features.forms.querying.yields import yields_of
+from focused.features.forms.tables import Query, Reply, StoredForm
+
+MAX_ERRORS = 4  # in a row
+FIRST_PROMISE = 10.0
+_MAX_BARREN, _RECENT = 12, 3
+
+
+def ask(step: Step, topic: TopicState, stored: StoredForm) -> bool:
+    """Return whether a query was queued."""
+    stored.closed_because = _queue_next(step, topic, stored)
+    step.db.forms.save(stored)
+    return stored.closed_because is None
+
+
+def _queue_next(step: Step, topic: TopicState, stored: StoredForm) -> str | None:
+    """Or else say why there is none."""
+    db, topic, form = step.db, topic.definition, Form.from_json(stored.definition)
+    queries, home, found_at = db.forms.queries(stored), db.pages.get(stored.page), db.queue.entry(stored.page)
+    assert home and found_at, "forms are found on stored pages"
+    if reason := refusal(form):
+        return reason
+    if stored.errors >= MAX_ERRORS:
+        return queries[-1].reason or "errors"
+    if len(queries) >= topic.max_queries_per_form:
+        return "it has had max_queries_per_form"
+    yields = yields_of(db, topic.name, queries)
+    if len(queries) >= _MAX_BARREN and not any(yields.gains[-_MAX_BARREN:]):
+        return f"{_MAX_BARREN} queries in a row brought no new relevant page"
+    if form.has_tokens and stored.errors == 1 and queries[-1].reply == Reply.ERROR:
+        filling: dict[str, str] | None = queries[-1].filling  # its tokens are fresh now
+    else:
+        filling = next_filling(db, topic, topic.analyser.segmenter, form, home.page(), queries, yields)
+    if filling is None:
+        return "nothing is left to ask"
+    entry = entry_for(form.submit(filling, form.default_button), found_at)
+    if reason := scope_refusal(step, topic, entry):
+        return reason
+    recent = [FIRST_PROMISE, *yields.gains][-_RECENT:]
+    stored.promise = sum(recent) / len(recent)
+    db.forms.save_query(stored, Query(len(queries) + 1, filling))
+    send(step, topic, stored, entry)
+    return None

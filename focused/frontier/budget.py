@@ -1,0 +1,44 @@
+"""When a run has done enough."""
+
+from collections import deque
+
+from focused.topics.options import Options
+
+# With no limit given, the run ends when this many pages in a row held fewer relevant ones than that.
+_DRY_PAGES, _DRY_RELEVANT = 500, 5
+
+
+class Budget:
+    """Only pages count. A redirect, a failure or a robots.txt gives its place back."""
+
+    def __init__(self, options: Options, started_at: float) -> None:
+        self.options = options
+        self.started_at = started_at
+        self.fetched = 0
+        self.relevant = 0
+        self.store_size = 0
+        self._recent: deque[bool] = deque(maxlen=_DRY_PAGES)
+        self._is_dry = False
+
+    def note(self, were_relevant: list[bool]) -> None:
+        self._recent += were_relevant
+        self._is_dry = len(self._recent) == _DRY_PAGES and sum(self._recent) < _DRY_RELEVANT
+
+    def has_room(self, out: int) -> bool:
+        """Whether one more request could be over a limit, if it and all those that are out succeed."""
+        limits = ((self.options.max_pages, self.fetched), (self.options.max_relevant, self.relevant))
+        return all(limit is None or count + out < limit for limit, count in limits)
+
+    def spent_because(self, now: float) -> str | None:
+        options = self.options
+        if options.max_pages and self.fetched >= options.max_pages:
+            return f"it fetched the {options.max_pages} pages asked for"
+        if options.max_relevant and self.relevant >= options.max_relevant:
+            return f"it found the {options.max_relevant} relevant pages asked for"
+        if options.max_time and now - self.started_at >= options.max_time:
+            return f"its {options.max_time:g} seconds are up"
+        if options.max_store_size and self.store_size >= options.max_store_size:
+            return f"the store has reached {options.max_store_size.human_readable(True)}; `focused prune` frees space"
+        if self._is_dry and not (options.max_pages or options.max_relevant or options.max_time or options.refresh):
+            return f"fewer than {_DRY_RELEVANT} of the last {_DRY_PAGES} pages were relevant"
+        return None

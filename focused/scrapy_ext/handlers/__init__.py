@@ -1,0 +1,1 @@
+"""The download handlers: all that touches the network."""

@@ -1,0 +1,1 @@
+"""What a user can ask of a store, or tell a crawl."""

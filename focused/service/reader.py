@@ -1,0 +1,82 @@
+"""What `focused.open_store` returns."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Self
+
+from focused.export.rows import BATCH, JudgedPage, Row, item_rows, judged_pages, timestamp
+from focused.records.urls import fingerprint, resolve
+from focused.service.status import read_status
+from focused.store import Store
+
+
+class StoreReader:
+    """Each call sees what the crawl has committed by then. No transaction stays open while the caller works."""
+
+    def __init__(self, address: str) -> None:
+        self._store = Store.open(address)
+
+    def topics(self) -> list[str]:
+        with self._store.read() as db:
+            return db.topics.names()
+
+    def status(self, topic: str | None = None) -> Row:
+        """As `focused status --json`."""
+        with self._store.read() as db:
+            return asdict(read_status(db, topic))
+
+    def pages(self, topic: str | None = None, *, relevant_only: bool = True, limit: int | None = None) -> Iterator[Row]:
+        """The rows of `focused export`, best first."""
+        with self._store.read() as db:
+            topics = db.topics.names(topic)
+            keys = db.verdicts.best(topics, relevant_only=relevant_only, limit=limit)
+        return (row for row in self._rows(topics, keys) if row["relevant"] or not relevant_only)
+
+    def page(self, url: str, topic: str | None = None) -> Row | None:
+        """The row of the page that a URL leads to, relevant or not."""
+        found = self._find(url, topic)
+        return found.row() if found else None
+
+    def body(self, url: str) -> bytes | None:
+        """The page as the server sent it, decompressed."""
+        found = self._find(url, None)
+        download = found.stored.download() if found else None
+        return download.body if download else None
+
+    def changes(self, after: int = 0) -> Iterator[Row]:
+        """New, changed and gone pages, oldest first. Pass the last `sequence` to go on from there."""
+        while True:
+            with self._store.read() as db:
+                batch = db.changes.after(after, BATCH, with_noindex=False)
+            if not batch:
+                return
+            for each in batch:
+                names = ("sequence", "change", "url", "title")
+                yield {name: getattr(each, name) for name in names} | {"at": timestamp(each.at)}
+            after = batch[-1].sequence
+
+    def items(self) -> list[Row]:
+        """What per-site spiders made."""
+        with self._store.read() as db:
+            return list(item_rows(db))
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def _rows(self, topics: list[str], keys: list[int]) -> Iterator[Row]:
+        for key in keys:
+            with self._store.read() as db:
+                found = list(judged_pages(db, topics, [key]))
+            yield from map(JudgedPage.row, found)
+
+    def _find(self, url: str, topic: str | None) -> JudgedPage | None:
+        with self._store.read() as db:
+            key = db.queue.destination(fingerprint(resolve(url) or url))
+            found = next(judged_pages(db, db.topics.names(topic), [key]), None)
+        return None if found and found.stored.noindex else found
