@@ -91,8 +91,8 @@ def articles(name):
     rows, result = load(name), {"sample": name}
     for label, is_on in (("with_forums", True), ("without", False)):
         with (
-            nullcontext() if is_on else patch("focused.pages.parse.may_be_forum", return_value=False),
-            nullcontext() if is_on else patch("focused.pages.readable.posts_around", return_value=[]),
+            nullcontext() if is_on else patch("focused.features.forums.page_hook.may_be_forum", return_value=False),
+            nullcontext() if is_on else patch("focused.features.forums.page_hook.posts_around", return_value=[]),
         ):
             exported, judged = scores(rows)
         result[label] = {"exported": round(fmean(exported), 3), "judged": round(fmean(judged), 3)}
@@ -105,7 +105,7 @@ def added_ms(row):
     arguments = (file.url, parse(file).title, tree, read_directives(tree, row["html"], file, file.url), file.body)
     if not may_be_forum(*arguments):
         return least_ms(lambda: may_be_forum(*arguments))
-    with patch("focused.pages.parse.may_be_forum", lambda *_: False):
+    with patch("focused.features.forums.page_hook.may_be_forum", lambda *_: False):
         before = least_ms(lambda: parse(file))
     return least_ms(lambda: parse(file)) - before
 

@@ -15,7 +15,7 @@ from focused.demo.server import Answer, Site
 
 # On 5,000 hosts, in random order as in a crawl. They score below 0, so none is fetched.
 FILL = """WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 5000000)
-INSERT INTO evidence
+INSERT INTO evidence (topic, key, host, score, bonus, waiting, data)
 SELECT 'bird', n, '127.9.0.1:' || abs(random()) % 5000, -1 - abs(random() % 1000000) / 1e6, 0, 1, x'' FROM numbers;
 INSERT INTO queue (key, url, host, kind, state, depth, attempts, redirects)
 SELECT key, 'http://' || host || '/' || key, host, 'page', 'queued', 1, 0, 0 FROM evidence WHERE score < 0"""

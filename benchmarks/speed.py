@@ -75,7 +75,9 @@ def time_to_score(page, topic, view) -> float:
     if count := len(page.links):
         evidence = strategy.observe(Links([visit], [list(range(count))], topic.analyser.segmenter), view)
         keys, urls = [link.key for link in page.links], [link.url for link in page.links]
-        topic.scores(Candidates(keys, urls, list(map(host_of, urls)), [1] * count, evidence), [0] * count, view)
+        topic.scores(
+            Candidates(keys, urls, list(map(host_of, urls)), [1] * count, evidence), [0] * count, [0] * count, view
+        )
     return time.perf_counter() - began
 
 

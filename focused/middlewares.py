@@ -10,7 +10,7 @@ from scrapy.http import Response
 
 from focused.frontier import robots
 from focused.frontier.retries import is_last_attempt
-from focused.records.entry import LISTINGS, MEDIA, NOT_ASKED_FOR, Kind
+from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result
 from focused.records.urls import origin_of
 from focused.scrapy_ext.fetch import Fetch
@@ -21,7 +21,6 @@ from focused.scrapy_ext.session import SessionPart
 _REVISITED = (Kind.REVISIT, *LISTINGS)
 _OVERLOADED = {429, 503}
 MAY_PASS = {408, 429, 500, 502, 503, 504, 511, 520, 521, 522, 523, 524}
-_BYTES_A_TIMEOUT = 5 * 2**20
 _LONG_DELAY = 30.0  # before a run waits out a longer Crawl-delay, it asks whether that still holds
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _LONGEST_RETRY_AFTER = 24 * 3600.0
@@ -58,28 +57,14 @@ class PermissionMiddleware(SessionPart):
             end_fetch(
                 fetch, rules.result, f"robots.txt: {rules.failure}" if rules.result is Result.RETRY else rules.failure
             )
-        # The user named the engine, and a stock SearXNG or Wikipedia shuts its search API to all crawlers.
-        if entry.kind != Kind.QUERY and not rules.allows(entry.url, crawl.agent):
+        if not (entry.policy.is_named_by_user or rules.allows(entry.url, crawl.agent)):
             end_fetch(fetch, Result.SKIPPED, "forbidden by robots.txt")
-        if entry.kind in MEDIA:
-            self._limit_file(fetch, request)
-        elif entry.request is None:  # a spider's own callback may want any file
+        if entry.policy.is_page and entry.request is None:  # a spider's own callback may want any file
             request.meta[PAGES_ONLY] = True
-
-    def _limit_file(self, fetch: Fetch, request: Request) -> None:
-        topics = (topic.definition for topic in self.session.crawl.active)
-        if not (size := max((topic.max_media_size for topic in topics if fetch.entry.kind in topic.media), default=0)):
-            end_fetch(fetch, Result.SKIPPED, NOT_ASKED_FOR)
-        timeout = self.session.spider.settings.getfloat("DOWNLOAD_TIMEOUT") * max(size / _BYTES_A_TIMEOUT, 1)
-        request.meta.update(download_maxsize=int(size), download_timeout=timeout)
 
     def _has_fresh_copy(self, origin: str) -> bool:
         with self.session.crawl.store.read() as db:
             stored = db.hosts.robots(origin)
-        # An empty copy may stand for a file that was kept from us while the login was wrong or missing.
-        logins = (login for topic in self.session.crawl.topics for login in topic.definition.logins)
-        if stored and not stored[1] and any(login.covers(origin) for login in logins):
-            return False
         if stored is None or stored[0] + robots.MAX_AGE <= self.session.crawl.clock():
             return False
         has_delay = b"delay" in stored[1].lower()
@@ -116,7 +101,7 @@ class PolitenessMiddleware(SessionPart):
         if response.status in _OVERLOADED:
             wait = retry_after(response.headers.get("Retry-After"), now)
             hosts.note_failure(fetch.entry.host, now, wait)
-            fetch.outcome.retry_at = None if wait is None else now + wait
+            fetch.outcome.retry_at, fetch.outcome.is_invited = None if wait is None else now + wait, True
         else:
             hosts.note_answer(fetch.entry.host, now)
         fetch.release()

@@ -16,12 +16,20 @@ _ENCODER = ScrapyJSONEncoder(ensure_ascii=False)
 
 
 class ClassifyPipeline(SessionPart):
+    """Gives a page each topic's verdict. Pages that arrive together are scored together."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._batcher: Batcher[Outcome, None] = Batcher(self._judge)
 
     async def _judge(self, outcomes: list[Outcome]) -> list[None]:
-        self.session.crawl.judge(outcomes)
+        terms = {outcome.entry.key: outcome.analysis.terms for outcome in outcomes if outcome.analysis}
+        for topic in self.session.crawl.topics:
+            judge = topic.judge  # the writer's thread may replace it
+            verdicts = judge.verdicts(terms)
+            for outcome in outcomes:
+                outcome.verdicts[topic.name] = verdicts[outcome.entry.key]
+                outcome.judged_by[topic.name] = judge.revision
         return [None] * len(outcomes)
 
     async def process_item(self, item: Any) -> Any:

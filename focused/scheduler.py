@@ -1,25 +1,62 @@
-"""Scrapy's scheduler, as a window on the crawl's frontier."""
+"""Scrapy's scheduler: which request goes next, and when.
 
+A request's priority is a tier and a score. Examples, seeds and revisits have higher tiers than links, and go first. A
+link's score comes from the topic's strategy, which gathers evidence from every page that links to the URL:
+
+    best-first   the similarity to the topic of the best page that links to it
+    shark        half what it inherits from relevant pages, fading with each step away from them, and half the
+                 similarity of its anchor and the words around it
+    learning     the chance that it leads to the topic, by a model that is fitted to the crawl so far
+
+The others are in strategies/. Each host has its own queue in that order. Among the hosts whose delay has passed, the
+one with the best request is served. So a request waits here, where a later page can still change its score, and never
+in the downloader.
+"""
+
+import asyncio
 from contextlib import suppress
+from math import inf
 
 from scrapy import Request
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
+from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.middlewares.outcomes import handle_failure
 from focused.scrapy_ext.requests import UnsupportedRequest, build_request, redirected_entry, to_entry
-from focused.scrapy_ext.session import WAKE_UP, SessionPart
+from focused.scrapy_ext.session import WAKE_UP, Session, SessionPart
+from focused.strategies import Strategy
+from focused.strategies.registry import make_strategy
+from focused.topics.topic import Topic
+
+# A spider's first requests outrank plain seeds for the same URLs, so the crawl waits this long for them.
+_START_WAIT = 1.0
 
 
 class FocusedScheduler(SessionPart, BaseScheduler):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._starts_by = session.crawl.clock() + _START_WAIT
+        self._timer: asyncio.TimerHandle | None = None
+        self._timer_at = inf
+
+    @staticmethod
+    def choose_strategy(topic: Topic) -> Strategy:
+        """The one that the topic names, with its options. Asked at the start, and whenever a topic is reviewed."""
+        return make_strategy(topic)
+
     def has_pending_requests(self) -> bool:
-        return not self.session.is_over()
+        session = self.session
+        if session.is_writing:
+            return True
+        session.stopped_because = session.crawl.stop_reason()
+        return not (session.error or session.stopped_because)
 
     def next_request(self) -> Request | None:
-        entry = self.session.next_entry()
+        entry = None if self.session.error else self._next_entry()
         if entry is None:
             return None
         with self.session.stopping_on_error():
@@ -44,4 +81,29 @@ class FocusedScheduler(SessionPart, BaseScheduler):
         return True
 
     def close(self, reason: str) -> Deferred[None]:
+        if self._timer:
+            self._timer.cancel()
         return deferred_from_coro(self.session.close(reason))
+
+    def _next_entry(self) -> Entry | None:
+        """With nothing to give, it sees to it that the engine asks again when there may be."""
+        session, crawl = self.session, self.session.crawl
+        is_starting = session.has_unsaved_starts or not (session.has_all_starts or crawl.clock() >= self._starts_by)
+        if not is_starting and (entry := crawl.next()):
+            return entry
+        if crawl.needs_maintenance():  # a host's best links are only in the store, or something has come due
+            session.write_soon()
+        else:
+            self._wake_at(crawl.wake_at())
+        return None
+
+    def _wake_at(self, moment: float) -> None:
+        if moment < self._timer_at:
+            if self._timer:
+                self._timer.cancel()
+            wait = max(moment - self.session.crawl.clock(), 0)
+            self._timer, self._timer_at = asyncio.get_running_loop().call_later(wait, self._ring), moment
+
+    def _ring(self) -> None:
+        self._timer, self._timer_at = None, inf
+        self.session.wake()

@@ -3,6 +3,7 @@
 import os
 
 from focused import __version__
+from focused.records.feature import features
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its idle threads spin
 
@@ -25,17 +26,13 @@ CONCURRENT_ITEMS = 1
 SCRAPER_SLOT_MAX_ACTIVE_SIZE = 2**31
 
 DOWNLOADER_MIDDLEWARES = {
-    "focused.features.browser.middlewares.ShellMiddleware": 30,
     "focused.scrapy_ext.middlewares.analysis.AnalysisMiddleware": 40,
     "focused.middlewares.PermissionMiddleware": 60,
-    "focused.features.browser.middlewares.RenderMiddleware": 100,
     "focused.middlewares.RevisitMiddleware": 560,
     "focused.scrapy_ext.middlewares.redirects.RedirectMiddleware": 600,
     "focused.scrapy_ext.middlewares.cookies.CookiesMiddleware": 700,
     "focused.scrapy_ext.middlewares.proxies.ProxyMiddleware": 750,
     "focused.middlewares.PolitenessMiddleware": 990,
-    "focused.features.engines.middleware.RefusalMiddleware": 992,
-    "focused.features.logins.middleware.LoginMiddleware": 995,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
     "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
@@ -77,3 +74,10 @@ REMOTE_CONTROL_ENABLED = False
 FEED_EXPORTERS = {"csv": "focused.scrapy_ext.exporters.SpreadsheetExporter"}
 FEED_EXPORT_ENCODING = "utf-8"
 LOG_LEVEL = "WARNING"
+
+
+for _feature in features():
+    for _name, _more in _feature.settings.items():
+        globals()[_name] = (
+            globals().get(_name, {}) | _more if isinstance(_more, dict) else [*globals().get(_name, []), *_more]
+        )

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -11,12 +12,19 @@ from focused import __version__
 from focused.cli import commands
 from focused.language.display import print_utf8, printable
 from focused.records.errors import FocusedError
+from focused.records.feature import parts
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before numpy loads: its idle threads spin
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in iter_modules(commands.__path__):
-    app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+
+
+@cache
+def _add_commands() -> None:
+    for module in iter_modules(commands.__path__):
+        app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+    for command in parts("command"):
+        app.command()(command)
 
 
 @app.callback(invoke_without_command=True)
@@ -29,6 +37,7 @@ def about(version: bool = typer.Option(False, "--version", help="Show the versio
 def main() -> None:
     print_utf8()
     try:
+        _add_commands()
         sys.exit(app(prog_name="focused", standalone_mode=False, args=sys.argv[1:] or ["--help"]))
     except FocusedError as error:
         message, status = str(error), 1

@@ -22,12 +22,12 @@ class OnceSpider(FocusedSpider):
         """Follows nothing."""
 
 
-def fetch_once(urls: list[str], render: bool = False) -> dict[str, tuple[Download, Page] | str]:
+def fetch_once(urls: list[str], fields: dict[str, Any]) -> dict[str, tuple[Download, Page] | str]:
     """For each URL its page, or why there is none. A process can do this only once."""
     resolved = {url: validate(Topic, {"seeds": [url]}).seeds[0] for url in urls}
     with TemporaryDirectory() as folder:
         try:
-            arguments = {"seeds": list(resolved.values()), "store": folder, "render_urls": ["."] if render else []}
+            arguments = {"seeds": list(resolved.values()), "store": folder, **fields}
             run_spider(new_process({}), f"{__name__}.OnceSpider", arguments)
         except FocusedError:
             if not Store.exists(folder):

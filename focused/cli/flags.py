@@ -7,7 +7,9 @@ from typing import Annotated, Any, TypeVar, get_origin
 from pydantic import BaseModel
 from typer import Option
 
-from focused.topics.fields import Places, validate
+from focused.service.reports import ExportFlag, InspectFlag
+from focused.topics.added import AddedFields, AddedOptions
+from focused.topics.fields import Places, hint_of, validate
 from focused.topics.lists import with_seed_lists
 from focused.topics.options import Options
 from focused.topics.plan import Arguments
@@ -15,20 +17,9 @@ from focused.topics.topic import Topic
 
 F = TypeVar("F", bound=Callable[..., None])
 
-FIELDS = Options.model_fields | Topic.model_fields
-del FIELDS["near_concepts"]
-# The others take a number or a list.
-_VALUES = {
-    "STORE": "store",
-    "NAME": "name classifier strategy semantic_model",
-    "FILE": "ontology dictionary model",
-    "TIME": "max_time",
-    "SECONDS": "delay lease",
-    "SIZE": "max_store_size max_media_size",
-    "REGEX": "allowed_urls blocked_urls render_urls",
-    "JSON": "strategy_options form_values logins",
-}
-_METAVARS = {name: metavar for metavar, names in _VALUES.items() for name in names.split()}
+_ALL = Options.model_fields | Topic.model_fields
+_ADDED = AddedOptions.model_fields | AddedFields.model_fields
+FIELDS = {name: _ALL[name] for name in sorted(_ALL, key=_ADDED.__contains__) if name != "near_concepts"}
 
 
 class _Places(BaseModel):
@@ -37,12 +28,23 @@ class _Places(BaseModel):
 
 def with_flags(names: Iterable[str]) -> Callable[[F], F]:
     """Give a command's **arguments a flag for each of these fields."""
+    return _with_parameters({name: _flag(name) for name in names})
 
+
+def with_switches(switches: Iterable[ExportFlag | InspectFlag | None]) -> Callable[[F], F]:
+    return _with_parameters(
+        {each.name: Annotated[bool | None, Option(f"--{each.name}", help=each.help)] for each in switches if each}
+    )
+
+
+def _with_parameters(annotations: dict[str, Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         own = [each for each in signature(command).parameters.values() if each.kind is not Parameter.VAR_KEYWORD]
-        flags = [Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_flag(name)) for name in names]
+        flags = [
+            Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=each) for name, each in annotations.items()
+        ]
         command.__signature__ = signature(command).replace(parameters=own + flags)  # type: ignore[attr-defined]
-        command.__annotations__ |= {flag.name: flag.annotation for flag in flags}
+        command.__annotations__ |= annotations
         return command
 
     return decorate
@@ -54,9 +56,11 @@ def _flag(name: str) -> Any:
         flag += f"/--no-{flag[2:]}" if name in Topic.model_fields else ""  # the store remembers a topic's
         return Annotated[bool | None, Option(flag, help=field.description)]
     if get_origin(field.annotation) in (list, dict):
-        return Annotated[list[str] | None, Option(flag, metavar=_METAVARS.get(name, "LIST"), help=field.description)]
+        return Annotated[
+            list[str] | None, Option(flag, metavar=hint_of(field).metavar or "LIST", help=field.description)
+        ]
     default = f" [default: {field.default}]" if field.default not in (None, "", {}) else ""
-    metavar = _METAVARS.get(name, "N")
+    metavar = hint_of(field).metavar or "N"
     return Annotated[str | None, Option(flag, metavar=metavar, help=f"{field.description}{default}")]
 
 

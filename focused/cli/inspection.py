@@ -1,19 +1,15 @@
 """Gathers what `focused inspect` shows."""
 
 import sys
-from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from focused.classifiers.base import classifier_class
 from focused.classifiers.judge import Judge, training_set_from
 from focused.cli.common import one_topic, reading
 from focused.crawl.setup.definitions import analyser_for, stored_analyser, stored_topics
 from focused.crawl.topic_state import stored_judge
-from focused.features.deals.extraction import find_offers
-from focused.features.deals.offer import OFFER_MARK
-from focused.features.forms.markup import describe, find_forms
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
 from focused.pages.readable import read
@@ -21,26 +17,25 @@ from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
+from focused.service.reports import Report, reports
 from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import is_url
 from focused.topics.files import load_topic, read_examples
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 
-T = TypeVar("T")
 
-
-def _found(find: Callable[[Download], list[T]], download: Download) -> list[T]:
+def _found(report: Report, download: Download) -> list[dict[str, Any]]:
     """The page's text is still worth showing when this part fails."""
     try:
-        return bounded(find, download)
+        return bounded(report.find, download)
     except Exception as error:
-        print(f"{find.__name__.replace('find_', 'The ')} of {download.url} were not read: {error}", file=sys.stderr)
+        print(f"The {report.finds} of {download.url} were not read: {error}", file=sys.stderr)
         return []
 
 
 class Inspector:
-    def __init__(self, sources: list[str], topic: str | None, store: str | None, render: bool) -> None:
+    def __init__(self, sources: list[str], topic: str | None, store: str | None, fields: dict[str, Any]) -> None:
         self.analyser = Analyser()
         self.judge: Judge | None = None
         defined = load_topic(topic) if topic and not store else None
@@ -48,7 +43,7 @@ class Inspector:
         if urls := [source for source in [*sources, *(defined.examples if defined else ())] if is_url(source)]:
             from focused.cli.fetch_once import fetch_once
 
-            self._fetched = fetch_once(urls, render)
+            self._fetched = fetch_once(urls, fields)
         if store:
             self._take_judge(store, topic)
         elif defined:
@@ -58,10 +53,9 @@ class Inspector:
         download, page = self._load(source)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
         row = {"url": page.url, "title": page.title} | asdict(read(page, download))
-        offers = [asdict(offer) for offer in _found(find_offers, download)]
-        page = replace(page, marks=[OFFER_MARK]) if offers else page
-        forms = [describe(form) for form in _found(find_forms, download)]
-        return row | {"links": links, "offers": offers, "forms": forms, "verdict": self._verdict(page)}
+        found = {report.finds: _found(report, download) for report in reports() if report.finds}
+        page = replace(page, marks=[each.mark for each in reports() if each.mark and found.get(each.finds or "")])
+        return row | {"links": links} | found | {"verdict": self._verdict(page)}
 
     def _load(self, source: str) -> tuple[Download, Page]:
         if not is_url(source):

@@ -7,7 +7,10 @@ from dataclasses import replace
 from focused.crawl.learning.review import review
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.records.entry import LISTINGS, MEDIA, REVISIT_SCORE, Entry, Kind, State
+from focused.frontier.admission import admit
+from focused.records.entry import Entry, State
+from focused.records.feature import Reach
+from focused.records.priority import Tier
 from focused.store import Database
 from focused.store.blocks import BlockQueries
 from focused.topics.fields import domain, is_url
@@ -52,7 +55,7 @@ def _of_other_topics(db: Database, topic: Topic) -> list[str]:
     blocked = [each for row in rows for each in json.loads(row.definition).get("blocked_domains", ())]
     if not blocked:
         return []
-    places = [*topic.seeds, *topic.examples, *topic.negative_examples, *(e.partition("=")[2] for e in topic.engines)]
+    places = [*topic.seeds, *topic.examples, *topic.negative_examples, *topic.other_starts]
     named = {*topic.allowed_domains, *map(domain, filter(is_url, places))}
     return [each for each in blocked if not any(covers(each, name) for name in named)]
 
@@ -67,7 +70,7 @@ def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> N
     review(step, topic)
     # No stored page links to the target of a redirect, or to what a sitemap named.
     scored = db.evidence.rows(topic.name, [each.key for each in reopened])
-    step.pin(topic, [each for each in reopened if each.key not in scored], REVISIT_SCORE)
+    step.enqueue(topic, [each for each in reopened if each.key not in scored], Tier.DUE, Reach.GIVEN)
     missed = [each for each in db.queue.with_reason(State.DONE, _KEPT_OUT) if _is_open(topic, each)]
     db.queue.save(replace(each, reason=None, due_at=step.now) for each in missed)
     if with_listings:
@@ -75,18 +78,12 @@ def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> N
 
 
 def _is_open(topic: TopicState, entry: Entry) -> bool:
-    if entry.kind in (Kind.QUERY, Kind.FORM):  # their sources decide
-        return False
-    if entry.kind in MEDIA:
-        return not topic.scope.media_refusal(entry.url)
-    if entry.depth == 0 or entry.kind in LISTINGS:
-        return not topic.scope.block(entry.url)
-    return not topic.scope.refusal(entry.url, entry.depth)
+    reach = entry.policy.reach if entry.depth else Reach.BLOCKS
+    return not (entry.policy.is_managed or admit(topic.scope, entry.url, entry.depth, reach))
 
 
 def _read_listings_again(step: Step, topic: TopicState) -> None:
     """Sitemaps and feeds are not kept, so a review cannot recover their links."""
-    done = (each for each in BlockQueries(step.db.connection).listings_read() if not topic.scope.block(each.url))
-    fresh = [replace(entry, state=State.QUEUED, etag=None, last_modified=None, due_at=None) for entry in done]
-    step.db.queue.save(fresh)
-    step.pin(topic, fresh, REVISIT_SCORE)
+    done = step.db.of(BlockQueries).listings_read()
+    fresh = [replace(entry, etag=None, last_modified=None, due_at=None) for entry in done]
+    step.enqueue(topic, fresh, Tier.DUE)

@@ -14,6 +14,7 @@ from focused.crawl.step import Step
 from focused.frontier.dispatch import Dispatch
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome
+from focused.records.priority import NOTHING, Priority
 from focused.store import Database
 from focused.store.workers import Worker
 
@@ -31,7 +32,7 @@ class _News:
     lease_ends: float
     allowance: float
     claimed: dict[str, float] = field(default_factory=dict)  # host: when its rest ends
-    best_by_topic: dict[str, dict[str, float]] = field(default_factory=dict)
+    best_by_topic: dict[str, dict[str, Priority]] = field(default_factory=dict)
     others_best: dict[str, float] = field(default_factory=dict)
     workers: int = 1
     is_over: bool = False
@@ -65,7 +66,7 @@ class Cluster:
         rows = step.db.queue.entries(outcome.entry.key for outcome in outcomes)
         return [each for each in outcomes if each.entry.key not in rows or rows[each.entry.key].state == State.QUEUED]
 
-    def share(self, step: Step, settled: Sequence[Entry], best_by_topic: dict[str, dict[str, float]]) -> None:
+    def share(self, step: Step, settled: Sequence[Entry], best_by_topic: dict[str, dict[str, Priority]]) -> None:
         """The last thing in a step. `best_by_topic` has every host of the topics that were scored again."""
         db, frontier = step.db, self.dispatch.frontier
         workers = db.workers.drop_expired()
@@ -83,11 +84,11 @@ class Cluster:
         news.claimed |= still_held
         news.claimed = {name: until + step.skew for name, until in news.claimed.items()}
         changed = db.workers.marked_since(self.id, self.news.seen) | news.claimed.keys()
-        for topic in frontier.lanes if changed else ():
-            news.best_by_topic[topic] = dict.fromkeys(changed, -inf) | db.evidence.best_by_host(topic, changed)
+        for name in frontier.lanes if changed else ():
+            news.best_by_topic[name] = dict.fromkeys(changed, NOTHING) | db.evidence.best_by_host(name, changed)
         for worker in others:
-            for topic, best in json.loads(worker.best).items():
-                news.others_best[topic] = max(best, news.others_best.get(topic, -inf))
+            for name, best in json.loads(worker.best).items():
+                news.others_best[name] = max(best, news.others_best.get(name, -inf))
         best = self.dispatch.best_soon()
         has_news = bool(changed or step.errands or any(scored for _, scored in step.offers))
         is_busy = has_news or self.dispatch.has_work()
@@ -144,7 +145,7 @@ class Cluster:
         with self.dispatch.lock:
             for lane in self.dispatch.frontier.lanes.values():
                 for name in hosts:
-                    lane.refill(name, [], -inf)
+                    lane.refill(name, [], NOTHING)
             self.dispatch.frontier.wanted = {pair for pair in self.dispatch.frontier.wanted if pair[1] not in hosts}
             self.owned = self.owned - hosts
 

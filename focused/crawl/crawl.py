@@ -10,7 +10,7 @@ import numpy as np
 from focused.crawl import cluster
 from focused.crawl.cluster import Cluster
 from focused.crawl.commit.outcomes import record
-from focused.crawl.hooks import sources_in_use
+from focused.crawl.hooks import RunContext, hooks_for
 from focused.crawl.learning.pacing import Pacing
 from focused.crawl.maintenance import Maintenance
 from focused.crawl.setup.definitions import stored_analyser, stored_topics
@@ -26,11 +26,15 @@ from focused.frontier.lane import Lane
 from focused.frontier.outages import Outage, Outages
 from focused.frontier.tally import RETRY_PATIENCE, Tally
 from focused.frontier.traps import Traps
-from focused.records.entry import EXAMPLE_SCORE, MEDIA, PINNED, Entry, Kind, State
+from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Change, Outcome, OwnItem
+from focused.records.priority import Priority, Tier
 from focused.store import Database, Store
 from focused.store.runs import HEARTBEAT
+from focused.strategies import Strategy
+from focused.strategies.registry import make_strategy
 from focused.topics.plan import Plan
+from focused.topics.topic import Topic
 
 _POLL_INTERVAL = 1.0
 _LEAST_SHARED_WINDOW = 4
@@ -49,6 +53,7 @@ class Crawl:
         clock: Callable[[], float] = time.time,
         seed: int = 0,
         class_path: str | None = None,
+        choose_strategy: Callable[[Topic], Strategy] = make_strategy,
     ) -> None:
         """`clock` gives the dates that are stored. Waits go by it too, unless it is the system's, which may be set."""
         self._calendar, clock = clock, steady_clock() if clock is time.time else clock
@@ -71,12 +76,10 @@ class Crawl:
             self.guard = AddressGuard(self.options.allowed_networks)
             self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
-            self.topics = [TopicState(topic, self.analyser, random) for topic in stored_topics(db)]
+            self.topics = [TopicState(topic, self.analyser, random, choose_strategy) for topic in stored_topics(db)]
             self.active = [topic for topic in self.topics if topic.name in self.names]
-            for engine in (engine for topic in self.active for engine in topic.definition.engines):
-                self.guard.trust_origin(engine.partition("=")[2])
-            self.sources = sources_in_use(db, self.active, self.options)
-            self._maintenance = Maintenance(self.active, spider, self.sources)
+            self.hooks = hooks_for(db, RunContext(self.topics, self.active, self.options, self.guard, spider))
+            self._maintenance = Maintenance(self.active, spider, self.hooks)
             step = self._new_step(db)
             self._maintenance.begin(step, self.options, is_joining)
             step.seeded_names = db.hosts.seeded_names()
@@ -110,24 +113,12 @@ class Crawl:
         """False when other workers may have taken this one's hosts. Memory only."""
         return self.clock() < self._dispatch.may_fetch_until
 
-    def judge(self, outcomes: Sequence[Outcome]) -> None:
-        """Give pages their verdicts. Memory only."""
-        terms = {outcome.entry.key: outcome.analysis.terms for outcome in outcomes if outcome.analysis}
-        for topic in self.topics:
-            judge = topic.judge
-            verdicts = judge.verdicts(terms)
-            for outcome in outcomes:
-                outcome.verdicts[topic.name] = verdicts[outcome.entry.key]
-                outcome.judged_by[topic.name] = judge.revision
-
     def block_reason(self, entry: Entry) -> str | None:
         """A block may be set after a URL was queued. Memory only."""
         reasons = [topic.scope.block(entry.url) for topic in self.active]
         if all(reasons):
             return reasons[0]
-        if entry.kind == Kind.FORM and (self.options.refresh or not any(p.topic.fill_forms for p in self.active)):
-            return "forms are not filled in"
-        return None
+        return next(filter(None, (hook.refusal(entry) for hook in self.hooks)), None)
 
     def record(self, outcomes: Sequence[Outcome]) -> None:
         """Commit outcomes together, and learn from them."""
@@ -139,14 +130,14 @@ class Crawl:
                 step.findings = self._outages.observe(step.db, taken, step.steady, self._owns)
             taken = step.findings.outcomes
             revisions, pages_before = [topic.judge.revision for topic in self.active], step.pages
-            for source in self.sources:
-                source.preview(step, taken)
+            for hook in self.hooks:
+                hook.preview(step, taken)
             record(step, taken)
             self._heed_outages(step, outcomes)
             if any(outcome.entry.kind == Kind.EXAMPLE for outcome in taken):
                 self._maintenance.take_examples(step)
             self._pacing.after_pages(step, step.pages - pages_before)
-            self._maintenance.tell_sources(step, taken)
+            self._maintenance.tell_hooks(step, taken)
             fetched = [each for each in taken if each.is_page]
             relevant = sum(each.is_new_and_relevant(self.names) for each in fetched)
             if revisions != [topic.judge.revision for topic in self.active]:
@@ -156,7 +147,7 @@ class Crawl:
         self.tally.count(taken)
         own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
         self.tally.note_retries(taken, own_faults, step.steady)
-        self.budget.note([each.is_new_and_relevant(self.names) for each in fetched if each.entry.kind not in MEDIA])
+        self.budget.note([each.is_new_and_relevant(self.names) for each in fetched if each.entry.policy.is_page])
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
@@ -246,7 +237,7 @@ class Crawl:
     def _new_step(self, db: Database) -> Step:
         now, is_refresh = self._calendar(), bool(self.options.refresh)
         skew = self.clock() - now
-        return Step(db, self.topics, now, self.pages, self.frontier.robots, self._traps, is_refresh, skew)
+        return Step(db, self.topics, now, self.pages, self.hooks, self.frontier.robots, self._traps, is_refresh, skew)
 
     @contextmanager
     def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
@@ -263,14 +254,14 @@ class Crawl:
             best_by_topic = self._end_step(step, outcomes)
         self._apply(step, outcomes, best_by_topic)
 
-    def _end_step(self, step: Step, outcomes: Sequence[Outcome]) -> dict[str, dict[str, float]]:
+    def _end_step(self, step: Step, outcomes: Sequence[Outcome]) -> dict[str, dict[str, Priority]]:
         best_by_topic = {name: step.db.evidence.best_by_host(name) for name in step.rescored if name in self.names}
         if self._cluster is None:
             return best_by_topic
         self._cluster.share(step, [outcome.entry for outcome in outcomes], best_by_topic)
         return {}
 
-    def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, float]]) -> None:
+    def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, Priority]]) -> None:
         """Tell the frontier what the store now holds."""
         frontier, team = self.frontier, self._cluster
         if not step.findings.recovered:  # or it was read from the store
@@ -290,22 +281,22 @@ class Crawl:
                 frontier.learn_rules(origin, rules, self.agent)
             for entry in step.errands:
                 frontier.add_errand(entry)
-            for topic, scored in step.offers:
-                frontier.offer(topic, [pair for pair in scored if pair[0].host in team.owned] if team else scored)
+            for name, scored in step.offers:
+                frontier.offer(name, [pair for pair in scored if pair[0].host in team.owned] if team else scored)
             for name, best in best_by_topic.items():
                 frontier.lanes[name].reset(best)
             if team:
                 team.apply()
-                self._maintenance.sources_may_have_more |= bool(self.sources) and self._others_are_busy()
+                self._maintenance.sources_may_have_more |= self._maintenance.has_sources and self._others_are_busy()
             self._set_limits()
 
     def _set_limits(self) -> None:
         window, team = self._pacing.window(self.pages), self._cluster
         self._dispatch.window = max(window // team.news.workers, min(window, _LEAST_SHARED_WINDOW)) if team else window
         for topic in self.active:
-            lane, topic = self.frontier.lanes[topic.name], topic.definition
+            lane, definition = self.frontier.lanes[topic.name], topic.definition
             lane.may_wait = topic.strategy.scores_are_proportional
-            lane.max_pages_per_host = topic.max_pages_per_host or inf
-            lane.min_score = PINNED if self.options.refresh else topic.min_link_score
+            lane.max_pages_per_host = definition.max_pages_per_host or inf
+            lane.least = Priority(Tier.DUE) if self.options.refresh else Priority(Tier.LINK, definition.min_link_score)
             if self._maintenance.awaits_examples:
-                lane.min_score = EXAMPLE_SCORE
+                lane.least = Priority(Tier.EXAMPLE)

@@ -1,58 +1,66 @@
-"""The hook for sources of requests that come from no link, such as search engines and forms."""
+"""How a feature takes part in a crawl."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.features.logins.tables import LoginQueries
-from focused.records.credentials import NO_CREDENTIALS
-from focused.records.entry import State
+from focused.frontier.addresses import AddressGuard
+from focused.frontier.admission import LinkHook
+from focused.records.entry import Entry
+from focused.records.feature import parts
 from focused.records.outcome import Outcome
 from focused.store import Database
 from focused.topics.options import Options
 
 
-class CrawlHook:
-    """Each call is part of a transaction, and writers take turns: what a source keeps in the store, workers share.
+@dataclass(frozen=True)
+class RunContext:
+    topics: Sequence[TopicState]  # all of the store's
+    active: Sequence[TopicState]  # those that the run is for
+    options: Options = field(default_factory=lambda: Options.model_validate({}))
+    guard: AddressGuard = field(default_factory=AddressGuard)
+    spider: str = ""
 
-    It adds a request by saving an entry to the queue and giving it a score, as with `step.pin`.
+
+class CrawlHook(LinkHook):
+    """A call that has a step is part of a transaction, so what a hook keeps in the store, workers share.
+
+    It adds requests with `step.enqueue`.
     """
 
+    @classmethod
+    def for_run(cls, db: Database, run: RunContext) -> Sequence["CrawlHook"]:
+        """None, if the run does not use the feature."""
+        return [cls()]
+
+    def prepare(self, step: Step) -> None:
+        """A run starts, and has done nothing yet."""
+
     def begin(self, step: Step, is_joining: bool) -> None:
-        """The seeds are queued, and the classifiers fitted."""
+        """The seeds are queued, and the classifiers fitted. A worker that joins a running crawl comes here too."""
+
+    def refusal(self, entry: Entry) -> str | None:
+        """Why a queued request is skipped after all. Memory only."""
+        return None
 
     def preview(self, step: Step, outcomes: Sequence[Outcome]) -> None:
-        """These are about to be recorded. A source may amend those that it asked for."""
+        """These are about to be recorded. A hook may amend those that it asked for."""
 
     def hear(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         """These were just recorded, whoever asked for them."""
+
+    def why_no_page(self, first_failure: Outcome | None) -> str | None:
+        """The message for a crawl that ends without any page, if this feature knows the cause."""
+        return None
+
+
+class RequestSource(CrawlHook):
+    """A hook that can keep a crawl going."""
 
     def when_idle(self, step: Step) -> None:
         """No worker has anything to fetch. The crawl ends unless a source adds a request now."""
 
 
-def sources_in_use(db: Database, active: Sequence[TopicState], options: Options) -> list[CrawlHook]:
-    """One that is not in use is not imported."""
-    sources: list[CrawlHook] = []
-    for topic in active:
-        if topic.definition.engines or db.topics.progress(topic.name, "engines"):  # queries may be left in the queue
-            from focused.features.engines.crawl_hook import Searching
-
-            sources.append(Searching(topic, options))
-    if any(topic.definition.logins for topic in active) or LoginQueries(db.connection).sites():
-        from focused.features.logins.crawl_hook import LoginLinks
-
-        sources.append(LoginLinks(active))
-    if db.queue.with_reason(State.FAILED, [NO_CREDENTIALS]):
-        from focused.features.logins.repeats import Repeats
-
-        sources.append(Repeats())
-    if any(topic.definition.media for topic in active):
-        from focused.features.media.crawl_hook import MediaSource
-
-        sources.append(MediaSource(active))
-    if not options.refresh and (filling := [topic for topic in active if topic.definition.fill_forms]):
-        from focused.features.forms.crawl_hook import FormSource
-
-        sources.append(FormSource(filling, options.retry_failed))
-    return sources
+def hooks_for(db: Database, run: RunContext) -> list[CrawlHook]:
+    return [hook for kind in parts("crawl_hook") for hook in kind.for_run(db, run)]

@@ -5,13 +5,13 @@ from dataclasses import replace
 from math import inf
 
 from focused.crawl.blocks import apply_blocks, review_scope
-from focused.crawl.hooks import CrawlHook
+from focused.crawl.hooks import CrawlHook, RequestSource
 from focused.crawl.learning.review import collect_examples, review
 from focused.crawl.steering import apply_commands, learn_labels
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
 from focused.frontier.outages import is_hosts_failure
-from focused.records.entry import EMPTY_SHELL, LISTINGS, REVISIT_SCORE, Entry, Kind, State
+from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome
 from focused.topics.options import Options
 
@@ -20,24 +20,26 @@ _WATCH_INTERVAL = 5.0
 
 
 class Maintenance:
-    def __init__(self, active: Sequence[TopicState], spider: str, sources: Sequence[CrawlHook]) -> None:
+    def __init__(self, active: Sequence[TopicState], spider: str, hooks: Sequence[CrawlHook]) -> None:
         self.active = active
         self.spider = spider
-        self.sources = sources
-        self.sources_may_have_more = bool(sources)  # they have not had a turn since the last fetch
+        self.hooks = hooks
+        self.sources_may_have_more = self.has_sources  # they have not had a turn since the last fetch
         self.awaits_examples = False
         self.retry_at = inf
         self.revisit_at = inf
         self._revisions: list[int] = []  # of the classifiers, when pruned pages were last looked for
         self._refetched: set[int] = set()
 
+    @property
+    def has_sources(self) -> bool:
+        return any(isinstance(hook, RequestSource) for hook in self.hooks)
+
     def begin(self, step: Step, options: Options, is_joining: bool) -> None:
         refresh = options.refresh
         reviewed = {row.name: row.reviewed for row in step.db.topics.all()}
-        if not is_joining and (logins := [login for topic in self.active for login in topic.definition.logins]):
-            from focused.features.logins.refused import queue_refused_pages
-
-            queue_refused_pages(step, logins)
+        for hook in self.hooks if not is_joining else ():
+            hook.prepare(step)
         for topic in step.topics:
             apply_blocks(step.db, topic)
             if topic in self.active and not (refresh or is_joining):
@@ -55,26 +57,24 @@ class Maintenance:
         for waiting in self._batches(step, State.DEFERRED, None) if not is_joining else ():
             replace(step, offers=[]).requeue([entry for entry in waiting if is_hosts_failure(entry.reason)])
         self.release_what_is_due(step, is_watching=False)
-        if not is_joining and any(topic.definition.render for topic in self.active):
-            shells = step.db.queue.with_reason(State.DONE, [EMPTY_SHELL])
-            self._revisit(step, [entry for entry in shells if entry.spider in (None, self.spider)])
         if refresh:
             self.queue_revisits(step, options.watch, everything=refresh == "all" and not is_joining)
         self.fetch_pruned_bodies(step)
         for failed in self._batches(step, State.FAILED, None) if options.retry_failed else ():
-            again = [entry for entry in failed if entry.kind not in (Kind.QUERY, Kind.FORM)]  # their sources decide
+            again = [entry for entry in failed if not entry.policy.is_managed]
             replace(step, offers=[]).requeue([replace(entry, attempts=0, redirects=0, reason=None) for entry in again])
-        for source in self.sources:
-            source.begin(step, is_joining)
+        for hook in self.hooks:
+            hook.begin(step, is_joining)
 
-    def tell_sources(self, step: Step, outcomes: Sequence[Outcome]) -> None:
-        for source in self.sources:
-            source.hear(step, outcomes)
-            self.sources_may_have_more = True
+    def tell_hooks(self, step: Step, outcomes: Sequence[Outcome]) -> None:
+        for hook in self.hooks:
+            hook.hear(step, outcomes)
+        self.sources_may_have_more = self.has_sources
 
     def turn_to_sources(self, step: Step) -> None:
-        for source in self.sources:
-            source.when_idle(step)
+        for hook in self.hooks:
+            if isinstance(hook, RequestSource):
+                hook.when_idle(step)
         # The frontier learns of new requests only after the commit, and the crawl must not end in between.
         self.sources_may_have_more = any(scored for _, scored in step.offers)
 
@@ -104,29 +104,17 @@ class Maintenance:
         entries = step.db.queue.entries(step.db.pages.pruned_but_relevant() - self._refetched).values()
         if wanted := [entry for entry in entries if entry.spider in (None, self.spider)]:
             self._refetched.update(entry.key for entry in wanted)
-            self._revisit(step, [replace(entry, etag=None, last_modified=None) for entry in wanted])
+            step.revisit(self.active[0], [replace(entry, etag=None, last_modified=None) for entry in wanted])
 
     def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
         # Pages that are gone have left the state DONE, and are the only others with a due time.
         states, due_by = (State.DONE, State.FAILED, State.SKIPPED, State.REDIRECTED), inf if everything else step.now
         for done in (batch for state in states for batch in self._batches(step, state, due_by)):
-            self._revisit(step, done)
+            step.revisit(self.active[0], done)
         self.revisit_at = step.steady + _WATCH_INTERVAL if is_watching else inf
-
-    def _revisit(self, step: Step, done: Sequence[Entry]) -> None:
-        entries = [
-            replace(entry, kind=_revisit_kind(entry), state=State.QUEUED, redirects=0, attempts=0) for entry in done
-        ]
-        step.db.queue.save(entries)
-        replace(step, offers=[]).pin(self.active[0], entries, REVISIT_SCORE)
-        step.rescored.add(self.active[0].name)
 
     def _batches(self, step: Step, state: State, due_by: float | None) -> Iterator[list[Entry]]:
         after = None
         while batch := step.db.queue.in_state(state, self.spider, due_by, after, _BATCH):
             yield batch
             after = batch[-1].key
-
-
-def _revisit_kind(entry: Entry) -> str:
-    return entry.kind if entry.kind in LISTINGS else Kind.REVISIT

@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from focused.crawl.blocks import apply_blocks, list_blocks, review_scope
+from focused.crawl.hooks import RunContext, hooks_for
 from focused.crawl.learning.review import collect_examples, refit, rescore, review
 from focused.crawl.setup.definitions import stored_analyser, stored_topics
 from focused.crawl.setup.editing import drop_block
@@ -73,7 +74,8 @@ def steer(address: str, commands: Iterable[Command]) -> bool:
 
 def _resume(db: Database) -> Step:
     analyser, random = stored_analyser(db), np.random.default_rng(0)
-    step = Step(db, [TopicState(topic, analyser, random) for topic in stored_topics(db)], time.time(), db.pages.count())
+    topics = [TopicState(topic, analyser, random) for topic in stored_topics(db)]
+    step = Step(db, topics, time.time(), db.pages.count(), hooks_for(db, RunContext(topics, topics)))
     reviewed = {row.name: row.reviewed for row in db.topics.all()}
     for topic in step.topics:
         apply_blocks(db, topic)
@@ -92,7 +94,6 @@ def apply_commands(step: Step) -> None:
     for topic in step.topics:
         apply_blocks(step.db, topic)
         if lifted:
-            step.db.media.forget_other_scans(topic.name, "")
             review_scope(step, topic)
         own = [command for command in commands if command.topic in (None, topic.name)]
         step.start_from(topic, [Entry.of(command.value) for command in own if command.verb == Verb.SEED])

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 
 from focused.crawl.topic_state import TopicState
 from focused.frontier.addresses import name_of
+from focused.frontier.admission import LinkHook, admit
 from focused.frontier.outages import Findings
 from focused.frontier.robots import Robots, Rules
 from focused.frontier.traps import Traps
-from focused.records.entry import EXAMPLE_SCORE, SEED_SCORE, Entry, Kind, State
+from focused.records.entry import LISTINGS, Entry, Kind, State
 from focused.records.evidence import EvidenceRow
+from focused.records.feature import Reach
+from focused.records.priority import Priority, Tier
 from focused.store import Database
 
 
@@ -21,6 +24,7 @@ class Step:
     topics: Sequence[TopicState]
     now: float
     pages: int  # in the store
+    hooks: Sequence[LinkHook] = ()
     robots: Robots = field(default_factory=Robots)
     traps: Traps = field(default_factory=lambda: Traps(0))
     is_refresh: bool = False
@@ -29,7 +33,7 @@ class Step:
     totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
     has_new_revisits: bool = False
     seeded_names: list[str] = field(default_factory=list)
-    offers: list[tuple[str, list[tuple[Entry, float]]]] = field(default_factory=list)
+    offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
     rules: list[tuple[str, Rules]] = field(default_factory=list)
     errands: list[Entry] = field(default_factory=list)
@@ -43,18 +47,42 @@ class Step:
     def save_evidence(self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry]) -> None:
         self.db.evidence.save(topic, rows)
         self.offers.append(
-            (topic, [(entry, row.score) for entry, row in zip(entries, rows, strict=True) if row.waiting])
+            (topic, [(entry, row.priority) for entry, row in zip(entries, rows, strict=True) if row.waiting])
         )
 
-    def pin(self, topic: TopicState, entries: Sequence[Entry], score: float) -> None:
-        """Give queued entries a score that no strategy changes."""
-        known = self.db.evidence.rows(topic.name, [entry.key for entry in entries])
-        rows = []
+    def enqueue(
+        self, topic: TopicState, entries: Iterable[Entry], tier: Tier, reach: Reach | None = None
+    ) -> dict[int, str]:
+        """Queue requests ahead of all links, even if they were fetched before. Return the refusals, by key."""
+        admitted, refusals = [], {}
         for entry in entries:
+            if reason := admit(topic.scope, entry.url, entry.depth, reach or entry.policy.reach):
+                refusals[entry.key] = reason
+            else:
+                admitted.append(replace(entry, state=State.QUEUED))
+        self.db.queue.save(admitted)
+        known, rows = self.db.evidence.rows(topic.name, [entry.key for entry in admitted]), []
+        for entry in admitted:
             old = known.get(entry.key)
-            bonus = max(score, old.bonus) if old and old.waiting else score
-            rows.append(EvidenceRow(entry.key, entry.host, bonus, bonus, True, old.data if old else b""))
-        self.save_evidence(topic.name, rows, entries)
+            highest = int(max(tier, old.tier) if old and old.waiting else tier)
+            rows.append(EvidenceRow(entry.key, entry.host, 0.0, 0.0, True, old.data if old else b"", highest))
+        self.save_evidence(topic.name, rows, admitted)
+        return refusals
+
+    def revisit(self, topic: TopicState, done: Iterable[Entry]) -> None:
+        """There may be very many, so the topic's lane is read again afterwards."""
+        entries = [
+            replace(entry, kind=entry.kind if entry.kind in LISTINGS else Kind.REVISIT, redirects=0, attempts=0)
+            for entry in done
+        ]
+        replace(self, offers=[]).enqueue(topic, entries, Tier.DUE, Reach.GIVEN)
+        self.rescored.add(topic.name)
+
+    def withdraw(self, entries: Sequence[Entry], reason: str) -> None:
+        """Take entries out of every topic's queue."""
+        self.db.queue.save(replace(entry, state=State.SKIPPED, reason=reason, due_at=None) for entry in entries)
+        self.db.evidence.set_waiting([entry.key for entry in entries], False)
+        self.rescored.update(topic.name for topic in self.topics)
 
     def start_from(self, topic: TopicState, starts: Iterable[Entry]) -> None:
         """Queue seeds and examples. Those that were fetched stay done; those that failed get a new chance."""
@@ -76,9 +104,8 @@ class Step:
                 queued.append(
                     replace(own, kind=kind, state=State.QUEUED, depth=0, attempts=0, reason=None, due_at=None)
                 )
-        self.db.queue.save(queued)
-        self.pin(topic, [entry for entry in queued if entry.kind == Kind.EXAMPLE], EXAMPLE_SCORE)
-        self.pin(topic, [entry for entry in queued if entry.kind != Kind.EXAMPLE], SEED_SCORE)
+        self.enqueue(topic, [entry for entry in queued if entry.kind == Kind.EXAMPLE], Tier.EXAMPLE, Reach.GIVEN)
+        self.enqueue(topic, [entry for entry in queued if entry.kind != Kind.EXAMPLE], Tier.SEED, Reach.GIVEN)
 
     def requeue(self, entries: Sequence[Entry]) -> None:
         """Put entries back into the queue of every topic that wanted them, with the scores that they had."""
@@ -87,4 +114,4 @@ class Step:
         self.db.evidence.set_waiting(by_key, True)
         for topic in self.topics:
             rows = self.db.evidence.rows(topic.name, by_key)
-            self.offers.append((topic.name, [(by_key[key], row.score) for key, row in rows.items()]))
+            self.offers.append((topic.name, [(by_key[key], row.priority) for key, row in rows.items()]))

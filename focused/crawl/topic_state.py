@@ -1,7 +1,7 @@
 """One topic being crawled: its scope, its judge and its strategy."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 
@@ -11,15 +11,15 @@ from focused.classifiers.base import Classifier, classifier_class
 from focused.classifiers.judge import Judge, training_set_from
 from focused.language import segmenter
 from focused.pages.analyser import Analyser
-from focused.records.entry import PINNED
 from focused.records.errors import FocusedError
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Page, Verdict
 from focused.records.terms import Ints, Terms
 from focused.store import Database
 from focused.store.topics import LearnedState
-from focused.strategies import Candidates
+from focused.strategies import Candidates, Strategy
 from focused.strategies.registry import make_strategy
+from focused.topics.added import AddedFields
 from focused.topics.languages import topic_languages
 from focused.topics.scope import Scope
 from focused.topics.topic import Topic
@@ -27,9 +27,7 @@ from focused.topics.topic import Topic
 _SAMPLE_SIZE = 2000
 # These change what is fetched next, but no verdict and no evidence.
 _NOT_REVIEWED = {
-    *("seeds", "engines", "logins", "min_link_score", "max_pages_per_host"),
-    *("fill_forms", "form_values", "max_queries_per_form", "max_pages_per_query"),
-    *("media", "max_media_size", "render", "render_urls"),
+    *("seeds", "min_link_score", "max_pages_per_host", *AddedFields.model_fields),
     *("examples", "negative_examples", "dictionary"),  # what these name is in the digest instead
 }
 
@@ -44,13 +42,20 @@ def stored_judge(db: Database, topic: Topic, analyser: Analyser) -> Judge | None
 class TopicState:
     judge: Judge  # replaced whole, never changed: another thread reads it
 
-    def __init__(self, topic: Topic, analyser: Analyser, random: np.random.Generator) -> None:
-        self.topic = topic
+    def __init__(
+        self,
+        topic: Topic,
+        analyser: Analyser,
+        random: np.random.Generator,
+        choose_strategy: Callable[[Topic], Strategy] = make_strategy,
+    ) -> None:
+        self.definition = topic
         self.name = topic.name
         self.analyser = analyser
         self.random = random
         self.scope = Scope(topic)
-        self.strategy = make_strategy(topic)
+        self.choose_strategy = choose_strategy
+        self.strategy = choose_strategy(topic)
         self.fitted_on = 0  # how many pages there were when the classifier was last fitted
         self.wants_rescoring = False
         self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
@@ -58,21 +63,24 @@ class TopicState:
 
     def languages(self, db: Database) -> frozenset[str]:
         if self._languages is None or self._languages[0] != self.judge.revision:
-            self._languages = self.judge.revision, topic_languages(self.topic.keywords, db.topics.examples(self.name))
+            self._languages = (
+                self.judge.revision,
+                topic_languages(self.definition.keywords, db.topics.examples(self.name)),
+            )
         return self._languages[1]
 
     def digest(self, db: Database) -> str:
         """Changes whenever the stored verdicts and evidence would come out differently."""
         examples = [(e.source, e.relevant, e.title, e.text) for e in db.topics.examples(self.name) if not e.is_label]
-        versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.topic).version]
+        versions = [segmenter.VERSION, self.strategy.version, classifier_class(self.definition).version]
         words = [self.analyser.keywords, self.analyser.dictionary, self.analyser.model]
-        parts = [self.topic.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
+        parts = [self.definition.model_dump(exclude=_NOT_REVIEWED), examples, versions, words]
         if model := db.topics.progress(self.name, "model"):
             parts.append([model.revision])
         return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
 
     def restore(self, db: Database) -> None:
-        judge, state = stored_judge(db, self.topic, self.analyser), db.topics.progress(self.name, "classifier")
+        judge, state = stored_judge(db, self.definition, self.analyser), db.topics.progress(self.name, "classifier")
         assert judge and state, "a reviewed topic has a classifier"
         self.judge, self.fitted_on = judge, state.pages
         if learned := db.topics.state(self.name, "strategy"):
@@ -82,7 +90,7 @@ class TopicState:
         """Fit the classifier to the examples, the labels and the pages so far. The caller renews the verdicts."""
         examples, before = db.topics.examples(self.name), db.topics.progress(self.name, "classifier")
         seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
-        learner = classifier_class(self.topic)(self.topic, self.analyser.segmenter)
+        learner = classifier_class(self.definition)(self.definition, self.analyser.segmenter)
         training_set, model = (
             training_set_from(examples, self.analyser.terms, seen),
             db.topics.state(self.name, "model"),
@@ -90,7 +98,7 @@ class TopicState:
         arrays = learner.fit(replace(training_set, model=model.arrays if model else None))
         state = LearnedState(before.revision + 1 if before else 1, db.pages.count(), arrays)
         db.topics.save_state(self.name, "classifier", state)
-        self.judge = Judge.restored(self.topic, self.analyser.segmenter, arrays, examples, state.revision)
+        self.judge = Judge.restored(self.definition, self.analyser.segmenter, arrays, examples, state.revision)
         self.fitted_on = state.pages
 
     def save_strategy(self, db: Database, pages: int) -> None:
@@ -100,13 +108,15 @@ class TopicState:
                 self.name, "strategy", LearnedState(before.revision + 1 if before else 1, pages, arrays)
             )
 
-    def scores(self, candidates: Candidates, bonuses: Sequence[float], view: "View") -> list[float]:
+    def scores(
+        self, candidates: Candidates, bonuses: Sequence[float], tiers: Sequence[int], view: "View"
+    ) -> list[float]:
         own, bonus = np.asarray(self.strategy.score(candidates, view), np.float64), np.asarray(bonuses)
         if own.shape != bonus.shape or not np.isfinite(own).all():
-            raise FocusedError(f"the strategy {self.topic.strategy} must give one finite score for each URL")
+            raise FocusedError(f"the strategy {self.definition.strategy} must give one finite score for each URL")
         # A spider's negative priority sends a request to the back; only the strategy can rule one out.
-        biased = np.where(bonus < 0, own / (1 - bonus.clip(max=0)), own + bonus).clip(max=PINNED / 2)
-        scores: list[float] = np.where(bonus >= PINNED, bonus, biased).tolist()
+        moved = np.where(bonus < 0, own / (1 - bonus.clip(max=0)), own + bonus)
+        scores: list[float] = np.where(tiers, 0.0, moved).tolist()
         return scores
 
     def candidates(self, rows: Sequence[EvidenceRow], urls: Sequence[str], depths: Sequence[int]) -> Candidates:

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.resources import files
 from pathlib import PurePath
 
 from fastapi import FastAPI, Request, Response
@@ -16,9 +15,9 @@ from focused.dashboard.api.shared import Problem
 from focused.dashboard.crawls import Conflict, Crawls, NotFound
 from focused.dashboard.guard import Guard
 from focused.dashboard.rendering import problem
-from focused.features.deals.dashboard import api as deals
-from focused.features.deals.dashboard import pages as deal_pages
+from focused.dashboard.tabs import find_file
 from focused.records.errors import FocusedError
+from focused.records.feature import parts
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -39,10 +38,16 @@ def make_app(crawls: Crawls, token: str | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.crawls = crawls
-    for module in (running, watching, steering, reading, deals):
-        app.include_router(module.router, prefix="/api", responses={"4XX": {"model": Problem}})
-    app.include_router(pages.router, include_in_schema=False)
-    app.include_router(deal_pages.router, include_in_schema=False)
+    for router in (
+        running.router,
+        watching.router,
+        steering.router,
+        reading.router,
+        *(tab.api for tab in parts("tab")),
+    ):
+        app.include_router(router, prefix="/api", responses={"4XX": {"model": Problem}})
+    for router in (pages.router, *(tab.pages for tab in parts("tab"))):
+        app.include_router(router, include_in_schema=False)
     app.get("/static/{name}", include_in_schema=False)(_static)
     for kind in (FocusedError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, _explain)
@@ -51,11 +56,10 @@ def make_app(crawls: Crawls, token: str | None = None) -> FastAPI:
 
 
 def _static(name: str) -> Response:
-    for file in (files("focused.dashboard") / "static").iterdir():
-        if file.name == name:
-            media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
-            return Response(file.read_bytes(), media_type=media_type, headers={"cache-control": "max-age=300"})
-    raise NotFound("there is no such page")
+    if (file := find_file("static", name)) is None:
+        raise NotFound("there is no such page")
+    media_type = _MEDIA_TYPES.get(PurePath(name).suffix)
+    return Response(file.read_bytes(), media_type=media_type, headers={"cache-control": "max-age=300"})
 
 
 def _explain(request: Request, error: Exception) -> Response:

@@ -13,8 +13,8 @@ from focused.dashboard.api import reading, running, steering, watching
 from focused.dashboard.api.shared import AllCrawls, Offset, OneCrawl, OneTopic
 from focused.dashboard.chart import line_chart
 from focused.dashboard.rendering import render
-from focused.features.deals.offer import OFFER_MARK
 from focused.records.errors import FocusedError
+from focused.records.feature import parts
 from focused.records.outcome import Change
 
 router = APIRouter()
@@ -35,8 +35,8 @@ class CrawlFrame:
         return f"/crawls/{quote(self.crawl.name, safe='')}{path}{query}"
 
     def show(self, template: str, tab: str | None, **values: Any) -> Response:
-        has_offers = tab == "/deals" or OFFER_MARK in self.topic.required_marks
-        tabs = {"": TABS[""], "/deals": "Deals"} | TABS if has_offers else TABS
+        added = {each.path: each.title for each in parts("tab") if each.path == tab or each.is_for(self.topic)}
+        tabs = {"": TABS[""]} | added | TABS
         values |= {"crawl": self.status, "topic": self.topic, "link": self.link, "tabs": tabs, "tab": tab}
         return render(self.request, template, **values)
 

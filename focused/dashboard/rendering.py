@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime
 from functools import cache, partial
-from importlib.resources import files
 from typing import Any
 from urllib.parse import quote, unquote, urlencode
 
@@ -13,6 +12,7 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
 from focused.dashboard.languages import language_of, translate, translate_reason
+from focused.dashboard.tabs import find_file
 from focused.language.display import printable
 from focused.records.urls import SCHEMES
 
@@ -39,9 +39,8 @@ def problem(request: Request, status: int, message: str) -> Response:
 
 @cache
 def _environment(language: str) -> Environment:
-    folder = files("focused.dashboard") / "templates"
     environment = Environment(
-        loader=FunctionLoader(lambda name: (folder / name).read_text(encoding="utf-8")),
+        loader=FunctionLoader(lambda name: file.read_text("utf-8") if (file := find_file("templates", name)) else None),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from focused.features.deals.offer import valid_gtin
-
 CATEGORIES = {"audio": ("Headphones", "耳机"), "mobile": ("Phones", "手机"), "kitchen": ("Kettles", "电水壶")}
 _NOUNS = {"audio": ("headphones", "耳机"), "mobile": ("phone", "手机"), "kitchen": ("kettle", "电水壶")}
 
@@ -22,7 +20,7 @@ class Good:
     def gtin(self) -> str:
         """From the range that is kept for use inside a shop."""
         stem = f"200{GOODS.index(self):09}"
-        return next(stem + digit for digit in "0123456789" if valid_gtin(stem + digit))
+        return stem + str(-sum(int(digit) * (3 if at % 2 else 1) for at, digit in enumerate(stem)) % 10)
 
 
 GOODS = (

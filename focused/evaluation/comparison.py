@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from focused.evaluation.archive import StoreArchive
 from focused.evaluation.contenders import BASELINE, contenders, entered
-from focused.evaluation.measures import Standing, measure
+from focused.evaluation.measures import Ranking, measure
 from focused.evaluation.replay import replay
 from focused.evaluation.trials import draw_trials
 from focused.records.errors import FocusedError
@@ -26,7 +26,7 @@ class Comparison:
     start: str
     rounds: int
     pages: int  # each replay's budget
-    standings: list[Standing]  # by recall, best first
+    standings: list[Ranking]  # by recall, best first
 
 
 def compare(

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from focused.evaluation.replay import Run
+from focused.evaluation.replay import ReplayResult
 from focused.records.terms import Ints
 
 _CURVE_POINTS = 50
@@ -34,7 +34,7 @@ class Point:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Ranking:
     strategy: str
     fetched: float  # fewer than the budget if it ran out of links
     harvest_rate: Spread
@@ -45,12 +45,14 @@ class Standing:
     curve: list[Point]
 
 
-def measure(strategy: str, runs: Sequence[Run], baseline: Sequence[Run], relevant: Set[int], pages: int) -> Standing:
+def measure(
+    strategy: str, runs: Sequence[ReplayResult], baseline: Sequence[ReplayResult], relevant: Set[int], pages: int
+) -> Ranking:
     """runs[i] and baseline[i] had the same seeds."""
     found = [_found(run, relevant) for run in runs]
     curve = [_point(found, at, len(relevant)) for at in np.unique(np.linspace(1, pages, _CURVE_POINTS, dtype=int))]
     fetched, missing = sum(len(run.fetched) for run in runs), sum(run.missing for run in runs)
-    return Standing(
+    return Ranking(
         strategy,
         round(fetched / len(runs), 1),
         curve[-1].harvest_rate,
@@ -62,7 +64,7 @@ def measure(strategy: str, runs: Sequence[Run], baseline: Sequence[Run], relevan
     )
 
 
-def _found(run: Run, relevant: Set[int]) -> Ints:
+def _found(run: ReplayResult, relevant: Set[int]) -> Ints:
     """How many relevant pages it had after no fetch, after one, and so on."""
     return np.cumsum([0, *(key in relevant for key in run.fetched)])
 

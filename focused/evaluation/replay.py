@@ -11,6 +11,7 @@ from focused.records.outcome import Result
 from focused.records.page import Example
 from focused.store import Store
 from focused.store.topics import LearnedState
+from focused.topics.added import AddedFields
 from focused.topics.options import Options
 from focused.topics.plan import Plan
 from focused.topics.topic import Topic
@@ -33,7 +34,9 @@ class Trial:
     def new_store(self) -> Store:
         store, topic = Store.in_memory(), self.topic
         with store.write() as db:
-            definition = topic.model_dump_json(exclude_unset=True, exclude={"engines"})  # an archive has no answers
+            definition = topic.model_dump_json(
+                exclude_unset=True, exclude=set(AddedFields.model_fields)
+            )  # an archive has only pages
             db.topics.save(topic.name, definition, self.dictionary)
             db.topics.save_examples(topic.name, self.examples)
             if self.model:
@@ -42,7 +45,7 @@ class Trial:
 
 
 @dataclass(slots=True)
-class Run:
+class ReplayResult:
     fetched: list[int] = field(default_factory=list)  # the keys of pages, in order
     missing: int = 0  # URLs that it wanted and the archive lacks
     cpu: float = 0.0  # seconds, without reading and analysing pages
@@ -52,11 +55,11 @@ class Replay:
     def __init__(self, archive: Archive, store: Store, pages: int, seed: int = 0) -> None:
         """Continues the topic that the store has."""
         self._archive, self._pages, self._now = archive, pages, _START
-        self._run = Run(cpu=-process_time())
+        self._run = ReplayResult(cpu=-process_time())
         plan = Plan(Options.model_validate({"max_pages": pages, "delay": 0}), [], {}, store.name)
         self.crawl = Crawl(store, plan, clock=lambda: self._now, seed=seed)
 
-    def run(self) -> Run:
+    def run(self) -> ReplayResult:
         """Keeps the pace of a live crawl of quick hosts, since that decides how much is known at each choice.
 
         The first answer is recorded at once. While a batch is recorded the other downloads end, which frees their
@@ -102,6 +105,6 @@ class Replay:
         self.crawl.record(outcomes)
 
 
-def replay(archive: Archive, trial: Trial, pages: int, seed: int = 0) -> Run:
+def replay(archive: Archive, trial: Trial, pages: int, seed: int = 0) -> ReplayResult:
     with trial.new_store() as store:
         return Replay(archive, store, pages, seed).run()

@@ -52,7 +52,7 @@ def timestamp(seconds: float) -> str:
 
 def is_private(db: Database) -> bool:
     """Whether what is made from the store may hold what only a site's members can see."""
-    return any(json.loads(row.definition).get("logins") for row in db.topics.all())
+    return bool(db.private_sites.sites())
 
 
 def judged_pages(db: Database, topics: Sequence[str], keys: Sequence[int]) -> Iterator[JudgedPage]:

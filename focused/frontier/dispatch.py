@@ -8,7 +8,8 @@ from threading import RLock
 from focused.frontier.budget import Budget
 from focused.frontier.frontier import Frontier
 from focused.frontier.hosts import Hosts
-from focused.records.entry import PINNED, Entry, Kind
+from focused.records.entry import Entry, Kind
+from focused.records.priority import Priority, Tier
 from focused.topics.options import Options
 
 # A request that takes longer no longer counts against the window, or slow hosts would set the pace for all.
@@ -74,7 +75,7 @@ class Dispatch:
         return bool(self.others_best) and all(
             lane.may_wait
             and lane.ranking
-            and -lane.ranking[0][0] < self.frontier.focus * self.others_best.get(topic, 0)
+            and lane.best < Priority(Tier.LINK, self.frontier.focus * self.others_best.get(topic, 0))
             for topic, lane in self.frontier.lanes.items()
         )
 
@@ -83,8 +84,8 @@ class Dispatch:
         hosts, now, found = self.frontier.hosts, self.clock(), {}
         with self.lock:
             for topic, lane in self.frontier.lanes.items():
-                for score, name in islice(self.frontier.open_hosts(lane), _HOSTS_LOOKED_AT):
-                    if score < PINNED and hosts.is_ready_soon(name, now):
+                for (tier, score), name in islice(self.frontier.open_hosts(lane), _HOSTS_LOOKED_AT):
+                    if tier == Tier.LINK and hosts.is_ready_soon(name, now):
                         found[topic] = score
                         break
         return found

@@ -12,9 +12,10 @@ from itertools import islice
 from math import inf
 
 from focused.frontier.hosts import Hosts
-from focused.frontier.lane import REFILL_SIZE, Lane
+from focused.frontier.lane import REFILL_SIZE, Lane, rank
 from focused.frontier.robots import Robots, Rules
-from focused.records.entry import PINNED, Entry, Kind
+from focused.records.entry import Entry, Kind
+from focused.records.priority import NOTHING, Priority, Tier
 from focused.records.urls import host_of, origin_of
 
 _HOSTS_A_REFILL = 64
@@ -33,11 +34,11 @@ class Frontier:
         self.wake_at = inf  # after a `take` that gave nothing: when a resting host is ready
         self._errands: list[Entry] = []  # robots.txt requests that were redirected
 
-    def offer(self, topic: str, scored: Iterable[tuple[Entry, float]]) -> None:
+    def offer(self, topic: str, scored: Iterable[tuple[Entry, Priority]]) -> None:
         if (lane := self.lanes.get(topic)) is not None:
-            for entry, score in scored:
+            for entry, priority in scored:
                 if entry.key not in self.out:
-                    lane.offer(entry, score)
+                    lane.offer(entry, priority)
 
     def withdraw(self, entry: Entry) -> None:
         for lane in self.lanes.values():
@@ -54,9 +55,9 @@ class Frontier:
         """Entries that are out still wait in the store, so ask for enough to get past them."""
         return REFILL_SIZE + sum(entry.host == host for entry in self.out.values())
 
-    def refill(self, topic: str, host: str, best: list[tuple[float, Entry]], asked_for: int) -> None:
+    def refill(self, topic: str, host: str, best: list[tuple[Priority, Entry]], asked_for: int) -> None:
         self.wanted.discard((topic, host))
-        floor = best[-1][0] if len(best) == asked_for else -inf
+        floor = best[-1][0] if len(best) == asked_for else NOTHING
         self.lanes[topic].refill(host, [row for row in best if row[1].key not in self.out], floor)
 
     def take(self, now: float) -> Entry | None:
@@ -83,7 +84,7 @@ class Frontier:
             self.hosts[entry.host].pages -= 1
 
     def _choose(self, topic: str, lane: Lane, now: float) -> Entry | None:
-        worth = -inf
+        worth = NOTHING
         for best, host in self.open_hosts(lane):
             if best < worth:
                 return None
@@ -93,17 +94,17 @@ class Frontier:
                 if head is None:
                     self._want_refills(topic, lane, host)
                 return head
-            if lane.may_wait and worth == -inf and best < PINNED and self.hosts.is_ready_soon(host, now):
-                worth = self.focus * best
+            if lane.may_wait and worth is NOTHING and best.tier == Tier.LINK and self.hosts.is_ready_soon(host, now):
+                worth = Priority(Tier.LINK, self.focus * best.score)
         return None
 
-    def open_hosts(self, lane: Lane) -> Iterator[tuple[float, str]]:
+    def open_hosts(self, lane: Lane) -> Iterator[tuple[Priority, str]]:
         """The hosts that have something to fetch, best first, ready or not."""
-        for negated, host in lane.ranking:
-            if -negated < lane.min_score:
+        for _, _, host in lane.ranking:
+            if (best := lane.queues[host].best) < lane.least:
                 return
-            if lane.max_pages_per_host == inf or -negated >= PINNED or self.hosts[host].pages < lane.max_pages_per_host:
-                yield -negated, host
+            if lane.max_pages_per_host == inf or best.tier or self.hosts[host].pages < lane.max_pages_per_host:
+                yield best, host
 
     def _is_ready(self, host: str, now: float) -> bool:
         ready_at = self.hosts.ready_at(host)
@@ -113,8 +114,8 @@ class Frontier:
 
     def _want_refills(self, topic: str, lane: Lane, host: str) -> None:
         """The hosts that come next will need it too, and one trip to the store serves them all."""
-        following = islice(lane.ranking.irange((-lane.queues[host].best, host)), _HOSTS_A_REFILL)
-        self.wanted.update((topic, name) for _, name in following if lane.queues[name].head is None)
+        following = islice(lane.ranking.irange(rank(lane.queues[host].best, host)), _HOSTS_A_REFILL)
+        self.wanted.update((topic, name) for _, _, name in following if lane.queues[name].head is None)
 
     def _give_out(self, entry: Entry, now: float) -> Entry:
         self.out[entry.key] = entry

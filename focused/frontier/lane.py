@@ -1,7 +1,7 @@
 """One topic's queue: the best few entries of each host, and a bound on the rest.
 
 Invariants:
-- No waiting entry that is only in the store scores more than its host's `floor`.
+- No waiting entry that is only in the store has a higher priority than its host's `floor`.
 - A host's `best` is the higher of its floor and its first entry, and `ranking` is in that order.
 So the first entry of a host is its best of all, unless the floor is higher: then the host must be refilled first.
 """
@@ -13,18 +13,27 @@ from math import inf
 from sortedcontainers import SortedList
 
 from focused.records.entry import Entry
+from focused.records.priority import NOTHING, Priority, Tier
 
 REFILL_SIZE = 32
+
+
+Rank = tuple[int, float, str]
+
+
+def rank(best: Priority, host: str) -> Rank:
+    """Sorts the best host first."""
+    return -best.tier, -best.score, host
 
 
 class HostQueue:
     __slots__ = ("best", "entries", "floor", "order")
 
-    def __init__(self, floor: float = -inf) -> None:
-        self.order: list[tuple[float, int]] = []  # (score, key), best last
-        self.entries: dict[int, tuple[float, Entry]] = {}
+    def __init__(self, floor: Priority = NOTHING) -> None:
+        self.order: list[tuple[Priority, int]] = []  # (priority, key), best last
+        self.entries: dict[int, tuple[Priority, Entry]] = {}
         self.floor = floor
-        self.best = -inf
+        self.best = NOTHING
 
     @property
     def head(self) -> Entry | None:
@@ -47,31 +56,35 @@ class Lane:
     def __init__(self, capacity: int = 100_000) -> None:
         self.capacity = capacity
         self.queues: dict[str, HostQueue] = {}
-        self.ranking: SortedList[tuple[float, str]] = SortedList()  # (-best, host)
+        self.ranking: SortedList[Rank] = SortedList()
         self.size = 0
         self.served = 0
-        self.min_score = 0.0
+        self.least = Priority(Tier.LINK)  # what has less stays unfetched
         self.max_pages_per_host: float = inf
         self.may_wait = False
 
-    def reset(self, best_by_host: Mapping[str, float]) -> None:
+    @property
+    def best(self) -> Priority:
+        return self.queues[self.ranking[0][2]].best if self.ranking else NOTHING
+
+    def reset(self, best_by_host: Mapping[str, Priority]) -> None:
         """Start again from what the store says."""
         self.queues = {host: HostQueue(best) for host, best in best_by_host.items()}
         for queue in self.queues.values():
             queue.best = queue.floor
-        self.ranking = SortedList((-best, host) for host, best in best_by_host.items())
+        self.ranking = SortedList(rank(best, host) for host, best in best_by_host.items())
         self.size = 0
 
-    def offer(self, entry: Entry, score: float) -> None:
-        """The store now has this score for the entry."""
+    def offer(self, entry: Entry, priority: Priority) -> None:
+        """The store now has this priority for the entry."""
         queue = self.queues.get(entry.host) or self.queues.setdefault(entry.host, HostQueue())
-        if score < queue.floor and entry.key not in queue.entries:
+        if priority < queue.floor and entry.key not in queue.entries:
             return
         before = len(queue.order)
         queue.remove(entry.key)
-        if score >= queue.floor:
-            queue.entries[entry.key] = (score, entry)
-            insort(queue.order, (score, entry.key))
+        if priority >= queue.floor:
+            queue.entries[entry.key] = (priority, entry)
+            insort(queue.order, (priority, entry.key))
             if len(queue.order) > 4 * REFILL_SIZE:
                 queue.trim(2 * REFILL_SIZE)
         self._changed(entry.host, queue, before)
@@ -86,12 +99,12 @@ class Lane:
         if self.size > self.capacity:
             self._shrink()
 
-    def refill(self, host: str, best: Iterable[tuple[float, Entry]], floor: float) -> None:
+    def refill(self, host: str, best: Iterable[tuple[Priority, Entry]], floor: Priority) -> None:
         """Replace a host's entries with the best that the store has."""
         queue = self.queues.setdefault(host, HostQueue())
         before = len(queue.order)
-        queue.entries = {entry.key: (score, entry) for score, entry in best}
-        queue.order = sorted((score, key) for key, (score, _) in queue.entries.items())
+        queue.entries = {entry.key: (priority, entry) for priority, entry in best}
+        queue.order = sorted((priority, key) for key, (priority, _) in queue.entries.items())
         queue.floor = floor
         self._changed(host, queue, before)
 
@@ -99,16 +112,16 @@ class Lane:
         self.size += len(queue.order) - size_before
         best = max(queue.floor, queue.order[-1][0]) if queue.order else queue.floor
         if best != queue.best:
-            self.ranking.discard((-queue.best, host))
+            self.ranking.discard(rank(queue.best, host))
             queue.best = best
-            if best > -inf:
-                self.ranking.add((-best, host))
-        if best == -inf:
+            if best > NOTHING:
+                self.ranking.add(rank(best, host))
+        if best == NOTHING:
             del self.queues[host]
 
     def _shrink(self) -> None:
         """Leave the worst hosts to the store. Their rank stays, as their floor."""
-        for _, host in reversed(self.ranking):
+        for _, _, host in reversed(self.ranking):
             if self.size <= self.capacity * 0.75:
                 break
             self.size -= len(self.queues[host].order)

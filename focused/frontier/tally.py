@@ -17,13 +17,11 @@ class Tally:
         self.results: Counter[Result] = Counter()
         self.changes: Counter[Change | None] = Counter()
         self.first_failure: Outcome | None = None
-        self.searches = 0  # that an engine answered
         self.stay_until = -inf  # for the retries that are due by then
 
     def count(self, outcomes: Iterable[Outcome]) -> None:
         for outcome in outcomes:
-            if outcome.results:
-                self.searches += 1
+            if outcome.results:  # a search is no page
                 if self.first_failure and self.first_failure.entry.key == outcome.entry.key:
                     self.first_failure = None
             elif outcome.entry.kind != Kind.ROBOTS:
@@ -35,8 +33,7 @@ class Tally:
     def note_retries(self, outcomes: Iterable[Outcome], due: Mapping[int, float], now: float) -> None:
         """`due` lacks those that an outage decides on."""
         for outcome in outcomes:
-            engine_answered = outcome.entry.kind == Kind.QUERY and outcome.download is not None
-            is_invited = outcome.retry_at and (engine_answered or outcome.reason in ("HTTP 429", "HTTP 503"))
+            is_invited = outcome.retry_at and outcome.is_invited
             at = outcome.retry_at if is_invited else due.get(outcome.entry.key)
             if at and at - now < (LONGEST_INVITATION if is_invited else RETRY_PATIENCE):
                 self.stay_until = max(self.stay_until, at)

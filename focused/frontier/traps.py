@@ -1,4 +1,4 @@
-"""Spaces of URLs without end: repeating paths, calendars, session ids, facets and a forum's views.
+"""Spaces of URLs without end: repeating paths, calendars, session ids and facets.
 
 A trap has no end only because its own pages lead further in. So only their links are refused, and only once they
 have stopped bringing anything new. A link to the same URL from any other page is followed, last.
@@ -9,13 +9,11 @@ from collections import Counter, OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from focused.features.forums.addresses import other_views, thread_of
 from focused.frontier.novelty import Seen
-from focused.records.page import Analysis, Page
+from focused.pages.hooks import page_hooks
+from focused.records.page import Analysis
 from focused.records.urls import origin_of
 
-MAX_URL_LENGTH = 2048
-OTHER_VIEW = "trap: another view of a forum"
 NOTHING_NEW = "trap: nothing new"
 _REPEATING_PATH, _MANY_PARAMETERS = "trap: repeating path", "trap: too many parameters"
 _MAX_SEGMENTS, _MAX_PARAMETERS, _MAX_REPEATS = 24, 24, 3
@@ -45,9 +43,10 @@ def _odd_shape(url: str) -> tuple[str, int] | None:
 
 
 def pattern_of(url: str) -> str:
-    """The URL without its numbers, tokens and query. A thread's pages share theirs with no other URL."""
-    if thread := thread_of(url):
-        return f"{thread} #"
+    """The URL without its numbers, tokens and query."""
+    for hook in page_hooks():
+        if series := hook.series_of(url):
+            return f"{series} #"
     scheme, _, authority, rest = url.split("/", 3)
     path, mark, _ = rest.partition("?")
     return f"{scheme}//{authority}/{_NUMBER.sub('#', _TOKEN.sub('#', path))}{mark}"
@@ -97,17 +96,11 @@ class Traps:
 
     def refusal(self, url: str, source: str, is_stale: bool = False) -> str | None:
         """Why a link from the page at `source` is not followed. `is_stale`: that page brought nothing new."""
-        if len(url) > MAX_URL_LENGTH:
-            return "URL too long"
         if self.limit and (shape := _odd_shape(url)):
             before = _odd_shape(source)
             if is_stale or (before and before[0] == shape[0] and before[1] < shape[1]):
                 return shape[0]
         return NOTHING_NEW if self.is_closed(url) and (is_stale or self.is_closed(source)) else None
-
-    def other_views(self, page: Page) -> set[int]:
-        """The keys of the links that would bring nothing new, for a reason that only their page shows."""
-        return other_views(page) if self.limit and page.is_forum else set()
 
     def observe(self, url: str, analysis: Analysis, is_copy: bool) -> Finding:
         shape = _odd_shape(url)
@@ -121,7 +114,9 @@ class Traps:
         if len(self._watches) > _PATTERNS_WATCHED:
             self._watches.popitem(last=False)
         # Page after page of replies may say nothing but thanks.
-        is_stale = is_copy or (is_generated and not analysis.page.posts and not watch.seen.add(url, analysis))
+        is_stale = is_copy or (
+            is_generated and analysis.page.page_type != "thread" and not watch.seen.add(url, analysis)
+        )
         if not is_stale:
             watch.stale = []
             # After a restart, any page is new to the watch.

@@ -3,12 +3,9 @@
 from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.features.forums.addresses import plain_links
-from focused.features.forums.posts import read_posts
-from focused.features.forums.signs import may_be_forum
-from focused.features.forums.software import is_declared_article
 from focused.pages.directives import header_directives, read_directives
 from focused.pages.formats import START, Format, decode, format_of
+from focused.pages.hooks import Draft, page_hooks
 from focused.pages.limits import MAX_LINKS, Unreadable, is_light
 from focused.pages.links import find_links, with_unshown
 from focused.pages.markup import read_markup
@@ -46,20 +43,19 @@ def parse(download: Download) -> Page:
     html, tree, is_cut = read_markup(html)
     base = base_url(tree, url, encoding)
     said, title = read_directives(tree, html, download, base), _title(tree)
-    is_forum = may_be_forum(url, title, tree, said, download.body)
-    posts = read_posts(tree) if is_forum else []
-    is_forum = is_forum and (bool(posts) or not is_declared_article(tree))
+    draft = Draft(download, tree, said, title)
+    for hook in page_hooks():
+        hook.read(draft)
     redirect, urls = onward(tree, said, url, base)
     if redirect and is_on_the_web:
         raise Redirect(redirect)
     unshown = [Link(each, fingerprint(each)) for each in urls] + declared_links(download, tree, base)
     shown = find_links(tree, url, base, encoding, said.nofollow)
     links, is_cut = with_unshown(shown, unshown, url, said.nofollow), is_cut or len(shown) > MAX_LINKS
-    text = "\n\n".join(posts) or _main_text(html, with_comments=is_forum)
-    if is_on_the_web and not posts and says_not_found(title, text):
+    text = draft.text or _main_text(html, draft.has_comments)
+    if is_on_the_web and not draft.text and says_not_found(title, text):
         raise Unreadable("soft 404")
-    links = plain_links(url, links) if is_forum and is_on_the_web else links
-    return Page(
+    page = Page(
         url,
         title,
         text,
@@ -67,10 +63,13 @@ def parse(download: Download) -> Page:
         said.canonical,
         said.feeds,
         said.noindex,
-        is_forum=is_forum,
-        posts=len(posts),
+        page_type=draft.page_type,
+        notes=draft.notes,
         truncated=is_cut,
     )
+    for hook in page_hooks():
+        page = hook.finish(page)
+    return page
 
 
 def needs_deadline(download: Download) -> bool:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.features.forums.posts import posts_around
 from focused.language.summary import keywords, language, summary
 from focused.pages.bylines import chinese_author, dateline, visible_text
 from focused.pages.formats import decode, is_html
+from focused.pages.hooks import page_hooks
 from focused.pages.markup import read_markup
 from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
@@ -51,8 +51,9 @@ def read(page: Page, download: Download | None) -> Readable:
 
 def _read(page: Page, download: Download | None) -> Readable:
     html, tree = _markup(download)
-    found = _extract(html, page.url, page.is_forum)
-    text = _thread(page, tree, found) or (found and found.text) or page.text
+    found = _extract(html, page.url, bool(page.notes))
+    article, comments = (found and found.text) or page.text, (found and found.comments) or ""
+    text = next(filter(None, (hook.full_text(page, tree, article, comments) for hook in page_hooks())), article)
     description, author, published = (found.description, found.author, found.date) if found else (None, None, None)
     code = language(f"{page.title}\n{text}", tree.root.attrs.get("lang") if tree.root else None)
     if code == "zh":
@@ -67,15 +68,6 @@ def _read(page: Page, download: Download | None) -> Readable:
 def main_content(download: Download | None) -> "Document | None":
     """The article with its structure. Call it with a deadline."""
     return _extract(_markup(download)[0], download.url) if download else None
-
-
-def _thread(page: Page, tree: LexborHTMLParser, found: "Document | None") -> str:
-    """There is time here to look for posts on a page that the crawl did not take for a forum's."""
-    if page.posts:
-        return page.text
-    if page.is_forum:  # a single reply repeats nothing, but it may be marked up as a comment
-        return f"{found.text}\n\n{found.comments}" if found and found.comments else ""
-    return "\n\n".join(posts_around(tree, (found and found.text) or page.text))
 
 
 def _markup(download: Download | None) -> tuple[str, LexborHTMLParser]:

@@ -98,7 +98,7 @@ def site_links(page: Page) -> set[int]:
 
 def plainly_stands_in(page: Page) -> StandIn | None:
     """The page is a message and nothing else. An article may quote the same words."""
-    if len(page.text) > _OPENING or page.posts:
+    if len(page.text) > _OPENING or page.page_type == "thread":
         return None
     if not (page.title or page.text.strip() or page.links):
         return StandIn.EMPTY

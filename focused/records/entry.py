@@ -2,41 +2,38 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import Any, Self
 
+from focused.records.feature import Reach, RequestKind, features
 from focused.records.urls import fingerprint, host_of
-
-# Scores from here up are set by the kind of request, not by a strategy.
-PINNED = 1e12
-REVISIT_SCORE = PINNED
-SEED_SCORE = 2 * PINNED
-EXAMPLE_SCORE = 3 * PINNED
-LAST = -1e5  # as a bonus: behind every link that is not suspected of leading into a trap
 
 
 class Kind(StrEnum):
+    """The core's kinds of request. Features add others."""
+
     PAGE = "page"
     EXAMPLE = "example"
     SITEMAP = "sitemap"
     FEED = "feed"
     REVISIT = "revisit"
-    QUERY = "query"  # to a search engine
-    IMAGE = "image"
-    AUDIO = "audio"
-    VIDEO = "video"
-    FORM = "form"  # a form's submission, or a later page of its results
     ROBOTS = "robots"  # made by the frontier, and never stored in the queue
 
 
 LISTINGS = (Kind.SITEMAP, Kind.FEED)
-MEDIA = (Kind.IMAGE, Kind.AUDIO, Kind.VIDEO)
-EMPTY_SHELL = "an empty shell"  # noted on an entry that is done
-NOT_ASKED_FOR = "media no longer asked for"
 
 
-def media_key(url: str) -> int:
-    """Not the key of a link to the same URL: an image's address may turn out to be a page's."""
-    return fingerprint(url, "media")
+_PAGE = RequestKind()
+_LISTING = RequestKind(costs_budget=False, reach=Reach.BLOCKS)  # a URL that was taken for one may be a page
+_KINDS: dict[str, RequestKind] = {
+    Kind.EXAMPLE: RequestKind(outlives_redirect=True),
+    Kind.ROBOTS: RequestKind(is_page=False, costs_budget=False),
+} | dict.fromkeys(LISTINGS, _LISTING)
+
+
+@cache
+def policy_of(kind: str) -> RequestKind:
+    return next((kinds[kind] for kinds in (_KINDS, *(each.kinds for each in features())) if kind in kinds), _PAGE)
 
 
 def guess_key(url: str) -> int:
@@ -78,6 +75,10 @@ class Entry:
     def of(cls, url: str, **fields: Any) -> Self:
         """The entry for a GET of a resolved URL."""
         return cls(fingerprint(url), url, host_of(url), **fields)
+
+    @property
+    def policy(self) -> RequestKind:
+        return policy_of(self.kind)
 
     @property
     def is_guess(self) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from focused.records.priority import Priority, Tier
 from focused.records.terms import Floats
 
 
@@ -15,9 +16,14 @@ class EvidenceRow(NamedTuple):
     key: int
     host: str
     score: float
-    bonus: float  # added to the strategy's score; from PINNED up, it is the score
+    bonus: float  # see records.priority
     waiting: bool
     data: bytes  # packed by Layout; empty if nothing links here
+    tier: int = Tier.LINK
+
+    @property
+    def priority(self) -> Priority:
+        return Priority(self.tier, self.score)
 
 
 @dataclass(frozen=True, slots=True)

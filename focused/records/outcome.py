@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from focused.records.entry import LISTINGS, Entry, Kind
+from focused.records.entry import Entry
 from focused.records.hits import Results
 from focused.records.page import Analysis, Download, Listing, Verdict
 
@@ -59,8 +59,10 @@ class Outcome:
     is_temporary: bool = False  # the redirect, by its status
     retry_at: float | None = None
     listing: Listing | None = None
-    results: Results | None = None  # of a query
-    is_without_account: bool = False  # its site has one, which was withheld
+    results: Results | None = None  # of a search
+    is_invited: bool = False  # the server said when to try again
+    is_incomplete: bool = False  # the page lacks what its scripts would load
+    flags: set[str] = field(default_factory=set)  # for features
     # Set by the commit:
     change: Change | None = None
     is_listed: bool = True  # False for a copy, and for a page that asks not to be indexed
@@ -69,7 +71,7 @@ class Outcome:
     def is_page(self) -> bool:
         """Whether it counts against the budget."""
         is_answer = self.result in (Result.FETCHED, Result.NOT_MODIFIED)
-        return is_answer and self.listing is None and self.entry.kind not in (Kind.ROBOTS, Kind.QUERY, *LISTINGS)
+        return is_answer and self.listing is None and self.entry.policy.costs_budget
 
     def is_new_and_relevant(self, topics: Iterable[str]) -> bool:
         return self.change is Change.NEW and self.is_listed and any(self.verdicts[name].relevant for name in topics)

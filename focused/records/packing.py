@@ -18,7 +18,8 @@ def pack(page: Page, download: Download) -> Packed:
 
 def unpack_page(packed: bytes) -> Page:
     values = json.loads(zstandard.decompress(packed))
-    return Page(**values | {"links": [Link(*link) for link in values["links"]]})
+    notes = {name: values.pop(name) for name in values.keys() - Page.__dataclass_fields__}  # as format 1 kept them
+    return Page(**{"notes": notes} | values | {"links": [Link(*link) for link in values["links"]]})
 
 
 def pack_body(body: bytes) -> bytes:

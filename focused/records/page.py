@@ -62,12 +62,12 @@ class Page:
     canonical: str | None = None
     feeds: list[str] = field(default_factory=list)
     noindex: bool = False
-    marks: list[str] = field(default_factory=list)  # what its spider found on it, such as "offer"
+    marks: list[str] = field(default_factory=list)  # what its spider found on it
     # From a PDF's metadata. A web page's are read from its body when they are wanted.
     author: str | None = None
     published: str | None = None
-    is_forum: bool = False
-    posts: int = 0  # on a page of a thread, whose `text` is theirs
+    page_type: str = ""  # such as "thread"
+    notes: dict[str, Any] = field(default_factory=dict)  # from page hooks
     truncated: bool = False  # it passed a limit, and the rest of its text or of its links is missing
 
     def __reduce__(self) -> tuple[Any, ...]:

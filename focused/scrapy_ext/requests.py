@@ -6,6 +6,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Callable
 from datetime import date, datetime
 from decimal import Decimal
+from pkgutil import resolve_name
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -31,10 +32,9 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 
 def build_request(fetch: Fetch, spider: Spider, errback: Callable[..., Any]) -> Request:
     entry = fetch.entry
-    if entry.kind == Kind.QUERY:
-        from focused.features.engines.middleware import query_request
-
-        return query_request(fetch, errback)
+    if entry.policy.builder:
+        request: Request = resolve_name(entry.policy.builder)(fetch, errback)
+        return request
     fields = json.loads(entry.request, object_hook=_decode) if entry.request and entry.kind != Kind.ROBOTS else {}
     vault_of(spider).put_back(entry, fields)
     fetch.errback = _method(spider, fields.pop("errback", None))

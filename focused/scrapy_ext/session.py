@@ -1,4 +1,4 @@
-"""A Crawl inside Scrapy: its slow calls run on one thread, and its timers wake the engine."""
+"""A Crawl inside Scrapy: its slow calls run on one thread, and outcomes share transactions."""
 
 import asyncio
 import logging
@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from math import inf
 from typing import Any, Self, TypeVar
 
 from scrapy import Request, Spider
@@ -15,7 +14,7 @@ from scrapy.exceptions import NotConfigured
 
 from focused.crawl.crawl import Crawl
 from focused.pages.pool import AnalyserPool
-from focused.records.entry import Entry, Kind
+from focused.records.entry import Entry
 from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
 from focused.records.remedies import remedy
@@ -26,8 +25,6 @@ logger = logging.getLogger(__name__)
 
 # The engine may sleep for 5 s after the scheduler had nothing. Scheduling this is the public way to wake it.
 WAKE_UP = Request("data:,", dont_filter=True)
-# A spider's first requests outrank plain seeds for the same URLs, so the crawl waits this long for them.
-_START_WAIT = 1.0
 _STORE_ATTEMPTS = 1800
 # Much of a transaction's cost is fixed. So outcomes gather while the writer rests this many times as long as it worked.
 _REST, _LONGEST_REST = 3.0, 0.1
@@ -40,39 +37,27 @@ class Session:
         crawl.store.is_wanted = lambda: spider.crawler.crawling
         self.error: FocusedError | None = None
         self.stopped_because: str | None = None
-        self.starting_until = crawl.clock() + _START_WAIT
+        self.has_all_starts = False  # the spider has given its first requests
         self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
         self.room = Room()
         self._thread = ThreadPoolExecutor(1, "focused-crawl")
         self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
         self._starts: list[Entry] = []
         self._worker: asyncio.Task[None] | None = None
-        self._timer: asyncio.TimerHandle | None = None
-        self._timer_at = inf
         self._is_closing = False
         self._backoff_until, self._has_enough = 0.0, asyncio.Event()
 
-    def next_entry(self) -> Entry | None:
-        if self.error:
-            return None
-        is_starting = self._starts or self.crawl.clock() < self.starting_until
-        entry = None if is_starting else self.crawl.next()
-        if entry is None:
-            if self.crawl.needs_maintenance():
-                self._work()
-            else:
-                self._wake_at(self.crawl.wake_at())
-        return entry
+    @property
+    def is_writing(self) -> bool:
+        return self._worker is not None
 
-    def is_over(self) -> bool:
-        if self._worker is not None:
-            return False
-        self.stopped_because = self.crawl.stop_reason()
-        return bool(self.error or self.stopped_because)
+    @property
+    def has_unsaved_starts(self) -> bool:
+        return bool(self._starts)
 
     def add_start(self, entry: Entry) -> None:
         self._starts.append(entry)
-        self._work()
+        self.write_soon()
 
     def commit(self, outcome: Outcome) -> asyncio.Future[None]:
         """Outcomes that arrive while one transaction runs share the next."""
@@ -80,7 +65,7 @@ class Session:
         self._outcomes.append((outcome, done))
         if self._is_enough():
             self._has_enough.set()
-        self._work()
+        self.write_soon()
         return done
 
     def in_thread(self, call: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
@@ -103,8 +88,6 @@ class Session:
 
     async def close(self, scrapy_reason: str) -> None:
         self._is_closing = True
-        if self._timer:
-            self._timer.cancel()
         if self._worker:
             await self._worker
         if scrapy_reason != "finished":
@@ -118,8 +101,9 @@ class Session:
 
     def _no_start(self) -> FocusedError:
         failure = self.crawl.tally.first_failure
-        if failure and failure.entry.kind == Kind.QUERY:
-            return FocusedError(f"the search engine at {failure.entry.url.partition('#')[0]} failed: {failure.reason}")
+        for hook in self.crawl.hooks:
+            if message := hook.why_no_page(failure):
+                return FocusedError(message)
         if failure:
             hint = (
                 "; --allowed-networks opens one" if failure.reason == "private address" and failure.entry.depth else ""
@@ -127,11 +111,9 @@ class Session:
             if advice := remedy(failure.reason):
                 hint = f". {advice}"
             return FocusedError(f"no seed could be fetched: {failure.entry.url}: {failure.reason}{hint}")
-        if self.crawl.tally.searches:
-            return FocusedError("the search engines found no page within the topic's scope: try other keywords")
         return FocusedError(f"no page was fetched: {self.stopped_because}")
 
-    def _work(self) -> None:
+    def write_soon(self) -> None:
         if self._worker is None:
             self._worker = asyncio.ensure_future(self._drain())
 
@@ -184,17 +166,6 @@ class Session:
                 if attempts == 1:
                     logger.warning("Pausing: %s", error)
                 time.sleep(1)
-
-    def _wake_at(self, moment: float) -> None:
-        if moment < self._timer_at:
-            if self._timer:
-                self._timer.cancel()
-            self._timer_at = moment
-            self._timer = asyncio.get_running_loop().call_later(max(moment - self.crawl.clock(), 0), self._ring)
-
-    def _ring(self) -> None:
-        self._timer, self._timer_at = None, inf
-        self.wake()
 
 
 class SessionPart:

@@ -8,9 +8,11 @@ import numpy as np
 from focused.crawl.blocks import apply_blocks
 from focused.crawl.setup.definitions import stored_analyser, stored_topics
 from focused.crawl.topic_state import TopicState, View
-from focused.records.entry import EXAMPLE_SCORE, PINNED, SEED_SCORE, Entry, State
+from focused.frontier.admission import admit
+from focused.records.entry import Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Verdict
+from focused.records.priority import Tier
 from focused.store import Database
 from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage
@@ -58,9 +60,9 @@ class Explainer:
         names, analyser, random = db.topics.names(topic), stored_analyser(db), np.random.default_rng(0)
         learned = [each for each in stored_topics(db) if db.topics.progress(each.name, "classifier")]
         self._topics = [TopicState(each, analyser, random) for each in learned if each.name in names]
-        for topic in self._topics:
-            topic.restore(db)
-            apply_blocks(db, topic)
+        for each in self._topics:
+            each.restore(db)
+            apply_blocks(db, each)
 
     def explain(self, url: str) -> Explanation:
         """For a resolved URL. One that was never queued costs a pass over the link graph."""
@@ -122,28 +124,28 @@ class Explainer:
             candidate = topic.candidates([row], [entry.url], [entry.depth])
             named = topic.strategy.explain(candidate, View(self._db, topic, self._fetched))
             evidence = [(name, float(value)) for name, value in named if isfinite(value)]
-        score = row.score if row and row.score < PINNED else None
+        score = row.score if row and not row.tier else None
         verdict = self._db.verdicts.get(topic.name, [entry.key]).get(entry.key)
         note = self._note(topic, entry, row)
         return Standing(topic.name, score, evidence, note, verdict, topic.judge.labels.get(entry.key))
 
     def _note(self, topic: TopicState, entry: Entry, row: EvidenceRow | None) -> str | None:
-        topic = topic.definition
+        definition = topic.definition
         if row is None:
-            return topic.scope.link_refusal(entry.url, entry.depth)
+            return admit(topic.scope, entry.url, entry.depth, is_link=True)
         if entry.is_waiting and (block := topic.scope.block(entry.url)):
             return block
-        if row.score >= PINNED:
-            kind = "an example" if row.score >= EXAMPLE_SCORE else "a seed" if row.score >= SEED_SCORE else "a revisit"
+        if row.tier:
+            kind = {Tier.EXAMPLE: "an example", Tier.SEED: "a seed"}.get(Tier(row.tier), "a revisit")
             return f"{kind}, which goes before any link"
         if not entry.is_waiting:
             return None
         if row.score < 0:
-            return f"ruled out by the strategy {topic.strategy}"
-        if row.score < topic.min_link_score:
-            return f"scores less than min_link_score, {topic.min_link_score:g}"
-        if topic.max_pages_per_host:
+            return f"ruled out by the strategy {definition.strategy}"
+        if row.score < definition.min_link_score:
+            return f"scores less than min_link_score, {definition.min_link_score:g}"
+        if definition.max_pages_per_host:
             self._pages_by_host = self._pages_by_host or self._db.pages.count_by_host()
-            if self._pages_by_host.get(entry.host, 0) >= topic.max_pages_per_host:
-                return f"its host has reached max_pages_per_host, {topic.max_pages_per_host}"
+            if self._pages_by_host.get(entry.host, 0) >= definition.max_pages_per_host:
+                return f"its host has reached max_pages_per_host, {definition.max_pages_per_host}"
         return None

@@ -1,7 +1,6 @@
 """What `focused.open_store` returns."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Self
 
 from focused.export.rows import BATCH, JudgedPage, Row, item_rows, judged_pages, timestamp
@@ -23,7 +22,7 @@ class StoreReader:
     def status(self, topic: str | None = None) -> Row:
         """As `focused status --json`."""
         with self._store.read() as db:
-            return asdict(read_status(db, topic))
+            return read_status(db, topic).row()
 
     def pages(self, topic: str | None = None, *, relevant_only: bool = True, limit: int | None = None) -> Iterator[Row]:
         """The rows of `focused export`, best first."""

@@ -1,6 +1,16 @@
-"""The spiders. One for a site of your own extends FocusedSpider, or SiteSpider for a shop."""
+"""The spiders. One for a site of your own extends FocusedSpider, or a base class that a feature adds here."""
 
-from focused.features.deals.spiders.site import SiteSpider, css, regex, xpath
+from typing import Any
+
+from focused.records.feature import features
 from focused.spiders.base import FocusedSpider
+from focused.spiders.rules import css, regex, xpath
 
-__all__ = ["FocusedSpider", "SiteSpider", "css", "regex", "xpath"]
+__all__ = ["FocusedSpider", "css", "regex", "xpath"]
+
+
+def __getattr__(name: str) -> Any:
+    for feature in features():
+        if name in feature.spider_classes:
+            return feature.load(feature.spider_classes[name])
+    raise AttributeError(name)

@@ -9,13 +9,14 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
 
 from focused import settings as defaults
 from focused.crawl.crawl import Crawl
 from focused.crawl.setup.definitions import check_flags, check_topic
-from focused.features.browser.program import find_browser
 from focused.frontier.robots import product_token
 from focused.items import PageItem
+from focused.records.feature import parts
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.handlers.tls import tls_context
 from focused.scrapy_ext.session import Session
@@ -51,15 +52,17 @@ class FocusedSpider(Spider):
         spider = super().from_crawler(crawler, *args, **kwargs)
         plan = make_plan(ours, spider.default_arguments())
         spider.check_plan(plan)
-        if any(topic.needs_browser for topic in plan.topics or [validate(Topic, plan.changes)]):
-            find_browser(crawler.settings)
+        for preflight in parts("preflight"):
+            preflight(plan.topics or [validate(Topic, plan.changes)], crawler.settings)
         if crawler.settings["FOCUSED_CERTIFICATES"]:
             tls_context(crawler.settings)
         store = Store.open(plan.store, create=bool(plan.topics))
         try:
             store.claim()
             agent = product_token(crawler.settings["ROBOTSTXT_USER_AGENT"] or crawler.settings["USER_AGENT"] or "")
-            spider.session = Session(Crawl(store, plan, spider.name, agent, cls.clock, class_path=_path(cls)), spider)
+            choose = load_object(crawler.settings["SCHEDULER"]).choose_strategy
+            crawl = Crawl(store, plan, spider.name, agent, cls.clock, class_path=_path(cls), choose_strategy=choose)
+            spider.session = Session(crawl, spider)
         except BaseException:
             store.close()
             raise

@@ -24,6 +24,6 @@ class TopicSpider(FocusedSpider):
             if not topic.has_subject and (plan.files or not Store.exists(plan.store)):
                 raise FocusedError(f"the topic {topic.name} needs keywords or examples")
         super().check_plan(plan)
-        can_start = any(topic.seeds or topic.engines or any(map(is_url, topic.examples)) for topic in plan.topics)
+        can_start = any(topic.seeds or topic.other_starts or any(map(is_url, topic.examples)) for topic in plan.topics)
         if plan.topics and not can_start and not Store.exists(plan.store):
             raise FocusedError(f"the topic {plan.topics[0].name} has nowhere to start: give it seeds or engines")

@@ -22,7 +22,7 @@ def copy_store(source: Store, target: Store) -> int:
             if table in _NOT_COPIED:
                 continue
             writing.connection.execute(delete(table))
-            size = 1 if table is schema.media_files else _BATCH  # a file may be large
+            size = 1 if table.info.get("has_large_rows") else _BATCH
             rows = reading.connection.execute(select(table).execution_options(yield_per=size))
             for batch in rows.mappings().partitions():
                 writing.connection.execute(insert(table), [dict(row) for row in batch])

@@ -5,13 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from sqlalchemy import Connection, Engine, select
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
-from focused.features.forms.tables import FormQueries
-from focused.features.media.tables import MediaQueries
 from focused.records.errors import FocusedError, StoreLocked, StoreUnavailable
 from focused.store import folder as files
 from focused.store import migrations, postgres, schema, sqlite
@@ -20,8 +18,10 @@ from focused.store.evidence import EvidenceQueries
 from focused.store.hosts import HostQueries
 from focused.store.items import ItemQueries
 from focused.store.pages import PageQueries
+from focused.store.private_sites import PrivateSiteQueries
 from focused.store.queue import QueueQueries
 from focused.store.runs import RunQueries
+from focused.store.sql import Queries
 from focused.store.topics import TopicQueries
 from focused.store.verdicts import VerdictQueries
 from focused.store.waiting import when_unlocked
@@ -30,6 +30,7 @@ from focused.store.workers import WorkerQueries
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+Q = TypeVar("Q", bound=Queries)
 _FULL_DISK_HINT = "; free some space, as `focused prune` does, and run the same command again"
 
 
@@ -41,15 +42,18 @@ class Database:
         self.changes = ChangeQueries(connection)
         self.items = ItemQueries(connection)
         self.evidence = EvidenceQueries(connection)
-        self.forms = FormQueries(connection)
         self.hosts = HostQueries(connection)
-        self.media = MediaQueries(connection)
         self.pages = PageQueries(connection)
+        self.private_sites = PrivateSiteQueries(connection)
         self.queue = QueueQueries(connection)
         self.runs = RunQueries(connection)
         self.topics = TopicQueries(connection)
         self.workers = WorkerQueries(connection)
         self.verdicts = VerdictQueries(connection)
+
+    def of(self, queries: type[Q]) -> Q:
+        """Other queries than those above, such as a feature's."""
+        return queries(self.connection)
 
 
 class Store:
@@ -65,11 +69,12 @@ class Store:
         try:
             with self.read() as db:
                 version = migrations.stored_version(db.connection)
+                is_current = version == schema.VERSION and migrations.has_every_table(db.connection)
                 if self.is_shared and version is None:
                     postgres.check_encoding(db.connection, name)
             if version is None and not create:
                 raise FocusedError(f"there is no store at {name}")
-            if version != schema.VERSION:
+            if not is_current:
                 self._migrate()
         except BaseException:
             self.close()

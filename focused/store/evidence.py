@@ -2,18 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from sqlalchemy import Executable, Integer, bindparam, delete, func, select, text, true, update
+from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
 
-from focused.records.entry import LISTINGS, PINNED, Entry
+from focused.records.entry import LISTINGS, Entry
 from focused.records.evidence import EvidenceRow
+from focused.records.priority import Priority, Tier
 from focused.store.queue import handled_by
-from focused.store.schema import evidence, hosts, queue, topics
+from focused.store.schema import evidence, queue, topics
 from focused.store.sql import KEYS, Queries, upsert
 
 _COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
 _OF_TOPIC = evidence.c.topic == bindparam("topic_name")
 # Spelled as in the partial index, or SQLite would not use it.
 WAITING = text("waiting")
+BEST_FIRST = (evidence.c.tier.desc(), evidence.c.score.desc())
 _BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, evidence.c.key.in_(KEYS))
 _SET_WAITING = (
     update(evidence)
@@ -21,22 +23,26 @@ _SET_WAITING = (
     .values(waiting=bindparam("is_waiting"))
 )
 _BEST_OF_HOST = (
-    select(evidence.c.score, queue)
+    select(evidence.c.tier, evidence.c.score, queue)
     .join_from(evidence, queue, evidence.c.key == queue.c.key)
     .where(_OF_TOPIC, evidence.c.host == bindparam("host_name"), WAITING, handled_by(bindparam("spider_name")))
-    .order_by(evidence.c.score.desc())
+    .order_by(*BEST_FIRST)
     .limit(bindparam("limit", type_=Integer))
 )
 # Steps through the index from host to host. GROUP BY would read every link in it.
-_BEST_BY_HOST = text("""
+_HOSTS = """
     WITH RECURSIVE names(name) AS (
         SELECT min(host) FROM evidence WHERE topic = :topic_name AND waiting
         UNION ALL
         SELECT (SELECT min(host) FROM evidence WHERE topic = :topic_name AND waiting AND host > name)
         FROM names WHERE name IS NOT NULL
-    )
-    SELECT name, (SELECT max(score) FROM evidence WHERE topic = :topic_name AND waiting AND host = name) FROM names
-""")
+    )"""
+_FIRST = "FROM evidence WHERE topic = :topic_name AND waiting AND host = name ORDER BY tier DESC, score DESC LIMIT 1"
+_BEST = f"SELECT name, (SELECT tier {_FIRST}), (SELECT score {_FIRST})"
+_BEST_BY_HOST = text(f"{_HOSTS} {_BEST} FROM names")
+_BEST_OF_SOME = text(f"{_BEST} FROM (SELECT host AS name FROM hosts WHERE host IN :names) AS chosen").bindparams(
+    bindparam("names", expanding=True)
+)
 _BATCH = 5000
 
 
@@ -54,18 +60,17 @@ class EvidenceQueries(Queries):
         """Put URLs into every topic's queue, or take them out."""
         self._update_keys(_SET_WAITING, keys, is_waiting=waiting)
 
-    def best_by_host(self, topic: str, only: Collection[str] | None = None) -> dict[str, float]:
-        query: Executable = _BEST_BY_HOST
-        if only is not None and len(only) <= _BATCH:  # one look into the index for each
-            best = select(func.max(evidence.c.score)).where(_OF_TOPIC, evidence.c.host == hosts.c.host, WAITING)
-            query = select(hosts.c.host, best.scalar_subquery()).where(hosts.c.host.in_(only))
-        rows = self.connection.execute(query, {"topic_name": topic})
-        return {row[0]: row[1] for row in rows if row[1] is not None and (only is None or row[0] in only)}
+    def best_by_host(self, topic: str, only: Collection[str] | None = None) -> dict[str, Priority]:
+        if only is not None and len(only) <= _BATCH:
+            rows = self.connection.execute(_BEST_OF_SOME, {"topic_name": topic, "names": list(only)})
+        else:
+            rows = self.connection.execute(_BEST_BY_HOST, {"topic_name": topic})
+        return {row[0]: Priority(*row[1:]) for row in rows if row[1] is not None and (only is None or row[0] in only)}
 
-    def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[float, Entry]]:
+    def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[Priority, Entry]]:
         values = {"topic_name": topic, "host_name": host, "spider_name": spider, "limit": limit}
         rows = self.connection.execute(_BEST_OF_HOST, values).all()
-        return [(row[0], Entry(*row[1:])) for row in rows]
+        return [(Priority(row[0], row[1]), Entry(*row[2:])) for row in rows]
 
     def count_waiting(self, topic: str) -> int:
         query = select(func.count()).select_from(evidence).where(_OF_TOPIC, WAITING)
@@ -87,5 +92,5 @@ class EvidenceQueries(Queries):
         values = {"topic_name": topic}
         is_own = queue.c.spider.is_not(None) | queue.c.kind.in_(LISTINGS)
         stays = select(queue.c.key).where(queue.c.key == evidence.c.key, is_own).exists()
-        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.bonus < PINNED, ~stays), values)
+        self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.tier == int(Tier.LINK), ~stays), values)
         self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)

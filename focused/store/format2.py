@@ -6,12 +6,27 @@ New tables, columns and indexes come from the schema, before the steps run. A ne
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, inspect
+from sqlalchemy import Connection, inspect, update
 from sqlalchemy.schema import CreateColumn
 
+from focused.records.feature import parts
+from focused.records.priority import Tier
 from focused.store import format2_secrets as format2_logins
 from focused.store import schema
 from focused.store.format2_guesses import rekey_urls, reopen_guesses
+
+
+def rename_columns(connection: Connection) -> None:
+    connection.exec_driver_sql("DROP INDEX evidence_best")
+    connection.exec_driver_sql("ALTER TABLE evidence RENAME COLUMN bias TO bonus")
+    connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN rest_until TO backoff_until")
+
+
+def split_off_tiers(connection: Connection) -> None:
+    """Format 1 wrote a tier as that many times 1e12, in both columns."""
+    for tier in (Tier.EXAMPLE, Tier.SEED, Tier.DUE):
+        is_in_tier = schema.evidence.c.bonus >= tier * 1e12
+        connection.execute(update(schema.evidence).where(is_in_tier).values(tier=int(tier), score=0, bonus=0))
 
 
 def add_what_the_schema_has_gained(connection: Connection) -> None:
@@ -27,7 +42,9 @@ def add_what_the_schema_has_gained(connection: Connection) -> None:
 
 
 STEPS: list[Callable[[Connection], None]] = [
+    rename_columns,
     add_what_the_schema_has_gained,
+    split_off_tiers,
     rekey_urls,
     format2_logins.keep_accounts_private,  # its notes hold the new keys
     reopen_guesses,
@@ -35,5 +52,5 @@ STEPS: list[Callable[[Connection], None]] = [
 
 
 def migrate(connection: Connection) -> None:
-    for step in STEPS:
+    for step in (*STEPS, *parts("upgrade")):
         step(connection)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from sqlalchemy import BigInteger, Column, Connection, MetaData, Table, delete, insert, or_, select, update
 
-from focused.records.entry import MEDIA, Kind, State
+from focused.records.entry import Kind, State, policy_of
 from focused.records.packing import pack, unpack_page
 from focused.records.page import Download
 from focused.records.urls import fingerprint
@@ -24,7 +24,7 @@ def rekey_urls(connection: Connection) -> None:
     may_differ = or_(*(queue.c.url.icontains(word, autoescape=True) for word in ("session", "utm_", "spm=")))
     moved = {}
     for key, url, kind in connection.execute(select(queue.c.key, queue.c.url, queue.c.kind).where(may_differ)).all():
-        method = "media" if kind in MEDIA else "GET"
+        method = policy_of(kind).key_space
         if key == _old_key(url, method) != fingerprint(url, method):
             moved[key] = fingerprint(url, method)
     if not moved:

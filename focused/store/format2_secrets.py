@@ -3,25 +3,19 @@
 import json
 from base64 import b64decode
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, select, update
 
-from focused.features.logins.tables import LoginQueries
 from focused.records.credentials import SECRETS, note_of, take_secrets
-from focused.records.entry import Kind, State
 from focused.records.urls import origin_of
-from focused.store.schema import evidence, queue, states, topics
+from focused.store.private_sites import PrivateSiteQueries
+from focused.store.schema import queue
 
 _BATCH = 5000
 
 
 def keep_accounts_private(connection: Connection) -> None:
-    definitions = map(json.loads, connection.scalars(select(topics.c.definition)).all())
-    sites = {login["site"] for topic in definitions for login in topic.get("logins", [])}
-    sites |= _take_out_credentials(connection)
-    for site in sites:
-        LoginQueries(connection).save_site(site, is_scanned=False)
-    if sites:
-        _withdraw_queries(connection)
+    for site in _take_out_credentials(connection):
+        PrivateSiteQueries(connection).save_site(site, is_scanned=False)
 
 
 def _take_out_credentials(connection: Connection) -> set[str]:
@@ -38,13 +32,3 @@ def _take_out_credentials(connection: Connection) -> set[str]:
                 sites |= {origin_of(url)} if secrets.keys() & {"site", "body"} else set()
         rest = query.where(queue.c.key > rows[-1].key)
     return sites
-
-
-def _withdraw_queries(connection: Connection) -> None:
-    """Those that wait, and their next pages, may hold words from members' pages."""
-    waiting = (queue.c.kind == Kind.QUERY) & queue.c.state.in_([State.QUEUED, State.DEFERRED])
-    connection.execute(
-        update(evidence).where(evidence.c.key.in_(select(queue.c.key).where(waiting))).values(waiting=False)
-    )
-    connection.execute(update(queue).where(waiting).values(state=State.SKIPPED, reason="query withdrawn", due_at=None))
-    connection.execute(delete(states).where(states.c.part == "engines"))

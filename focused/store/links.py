@@ -6,7 +6,7 @@ import numpy as np
 from sqlalchemy import select
 
 from focused.records.entry import Entry, State
-from focused.store.evidence import WAITING
+from focused.store.evidence import BEST_FIRST, WAITING
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import evidence, pages, queue
@@ -16,7 +16,7 @@ from focused.store.sql import Queries
 class LinkQueries(Queries):
     def best_waiting(self, topic: str, limit: int) -> list[int]:
         query = select(evidence.c.key).where(evidence.c.topic == topic, WAITING)
-        return list(self.connection.scalars(query.order_by(evidence.c.score.desc(), evidence.c.key).limit(limit)))
+        return list(self.connection.scalars(query.order_by(*BEST_FIRST, evidence.c.key).limit(limit)))
 
     def in_state(self, state: State) -> list[Entry]:
         """Entries that have left the queue, whichever spider they belong to."""

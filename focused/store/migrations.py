@@ -6,6 +6,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, inspect, select
 
 from focused.records.errors import FocusedError
+from focused.records.feature import parts
 from focused.store import format2, schema
 from focused.store.sql import upsert
 
@@ -21,7 +22,14 @@ def stored_version(connection: Connection) -> int | None:
     return None if value is None else int(value)
 
 
+def has_every_table(connection: Connection) -> bool:
+    """A feature may have been added since the store was made."""
+    parts("tables")
+    return schema.metadata.tables.keys() <= set(inspect(connection).get_table_names())
+
+
 def migrate(connection: Connection, name: str) -> None:
+    parts("tables")
     version = stored_version(connection)
     if version is None:
         if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
@@ -35,4 +43,5 @@ def migrate(connection: Connection, name: str) -> None:
             connection.exec_driver_sql("PRAGMA secure_delete = ON")  # a step may remove secrets
         for step in range(version, schema.VERSION):
             STEPS[step](connection)
+        schema.metadata.create_all(connection)
     upsert(connection, schema.meta, [("schema", str(schema.VERSION))])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from focused.records.feature import parts
 from focused.store.database import Store
 
 # A step rewrites at most this much, unless one row is larger.
@@ -20,7 +21,7 @@ def prune_store(store: Store) -> tuple[int, int]:
         bodies, versions = bodies + emptied[0], versions + emptied[1]
     store.compact()
     with store.freeing() as db:
-        bodies += db.media.prune()
+        bodies += sum(prune(db) for prune in parts("prune"))
     store.compact()
     return bodies, versions
 

@@ -32,7 +32,7 @@ class Genetic(Strategy):
             return False
         far = np.setdiff1d(self._far, np.fromiter(crawl.verdicts(self._far.tolist()), np.int64))
         count = int(crawl.random.binomial(self.population, self.mutation))
-        if crawl.topic.engines:  # they give half, so that mutation goes on when they have no more
+        if crawl.topic.other_starts:  # searches give half, so that mutation goes on when they have no more
             self.search_results_wanted, count = count - count // 2, count // 2
         count = min(count, len(far))
         self._far, self._mutants = far, crawl.random.choice(far, count, replace=False)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Annotated, Any, TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+from pydantic.fields import FieldInfo
 
 from focused.records.errors import FocusedError
 from focused.records.urls import resolve
@@ -31,6 +33,24 @@ _URL_IN_PROSE = re.compile(
 # A dot after a word may belong to the URL, as in /wiki/Apple_Inc.
 _PUNCTUATION = re.compile(r"(?:[,;、：！？’\u200b]|(?:/|\.\w+)\.)$")
 _OPENED_BY = dict(zip(")]）】》」", "([（【《「", strict=True))
+
+
+@dataclass(frozen=True)
+class Hint:
+    """In a field's annotation: how people give it."""
+
+    metavar: str | None = None  # in the help of its flag
+    needs: str | None = None  # the field without which its flag does nothing
+    has_backslashes: bool = False  # as paths and patterns do
+    own_keys: tuple[str, ...] = ()  # keys of its table that only look like a topic's fields
+
+
+def hint_of(field: FieldInfo | None) -> Hint:
+    return next((each for each in reversed(field.metadata if field else []) if isinstance(each, Hint)), Hint())
+
+
+def absolute(folder: Path, place: str) -> str:
+    return place if is_url(place) else str((folder / Path(place).expanduser()).resolve())
 
 
 def is_url(text: str) -> bool:
@@ -120,11 +140,16 @@ def _pattern(text: str) -> str:
 
 
 Words = Annotated[list[str], BeforeValidator(_words)]
-Places = Annotated[list[str], BeforeValidator(split_places)]
-Urls = Annotated[list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(split_places)]
+File = Annotated[str | None, Hint("FILE", has_backslashes=True)]
+Places = Annotated[list[str], BeforeValidator(split_places), Hint(has_backslashes=True)]
+Urls = Annotated[
+    list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(split_places), Hint(has_backslashes=True)
+]
 Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(_words)]
-Patterns = Annotated[list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many)]
-Table = Annotated[dict[str, Any], BeforeValidator(_from_json)]
+Patterns = Annotated[
+    list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many), Hint("REGEX", has_backslashes=True)
+]
+Table = Annotated[dict[str, Any], BeforeValidator(_from_json), Hint("JSON")]
 ValueSets = Annotated[dict[str, Annotated[Words, BeforeValidator(_as_texts)]], BeforeValidator(_from_json)]
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from focused.pages.files import read_page, read_text
 from focused.records.errors import FocusedError
+from focused.records.feature import parts
 from focused.records.page import Example
 from focused.records.urls import fingerprint
-from focused.topics.fields import is_url, validate
+from focused.topics.fields import absolute, is_url, validate
 from focused.topics.lists import as_typed
 from focused.topics.toml_text import parse_topic
 from focused.topics.topic import Topic
@@ -39,9 +40,8 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
     values = validate(Topic, {"name": name} | typed, where).model_dump(exclude_unset=True)
     for field in values.keys() & _PATH_FIELDS:
         values[field] = _relative_to(folder, values[field])
-    for login in values.get("logins", ()):
-        if login.get("cookies"):
-            login["cookies"] = _relative_to(folder, login["cookies"])
+    for model in parts("fields"):
+        model.locate_files(values, folder)
     if (model := values.get("semantic_model")) and (folder / Path(model).expanduser()).is_dir():  # or a hub's name
         values["semantic_model"] = _relative_to(folder, model)
     return validate(Topic, values | dict(overrides or {}))
@@ -50,7 +50,7 @@ def load_topic(source: str, overrides: Mapping[str, Any] | None = None) -> Topic
 def _relative_to(folder: Path, value: Any) -> Any:
     if isinstance(value, list):
         return [_relative_to(folder, each) for each in value]
-    return value if is_url(value) else str((folder / Path(value).expanduser()).resolve())
+    return absolute(folder, value)
 
 
 def read_examples(topic: Topic) -> list[Example]:

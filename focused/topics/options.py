@@ -4,9 +4,10 @@ import re
 from ipaddress import ip_network
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ByteSize, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ByteSize, ConfigDict, Field
 
-from focused.topics.fields import Words
+from focused.topics.added import AddedOptions
+from focused.topics.fields import Hint, Words
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -20,7 +21,7 @@ def parse_duration(value: Any) -> Any:
     return float(match[1]) * _SECONDS[match[2]]
 
 
-Duration = Annotated[float, BeforeValidator(parse_duration)]
+Duration = Annotated[float, BeforeValidator(parse_duration), Hint("SECONDS")]
 
 
 def _networks(texts: list[str]) -> list[str]:
@@ -30,15 +31,16 @@ def _networks(texts: list[str]) -> list[str]:
 Networks = Annotated[Words, AfterValidator(_networks)]
 
 
-class Options(BaseModel):
+class Options(AddedOptions):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
-    store: str | None = Field(None, description="Where the crawl is kept. By default crawls/NAME.")
+    store: Annotated[str | None, Hint("STORE")] = Field(
+        None, description="Where the crawl is kept. By default crawls/NAME."
+    )
     max_pages: int | None = Field(None, ge=1, description="Stop after this many pages in this run.")
     max_relevant: int | None = Field(None, ge=1, description="Stop after this many relevant pages in this run.")
-    max_time: Duration | None = Field(None, gt=0, description="Stop after this long, such as 90s, 30m or 2h.")
-    max_engine_requests: int = Field(
-        100, ge=0, description="The most requests to each search engine for a topic in this run."
+    max_time: Annotated[Duration | None, Hint("TIME")] = Field(
+        None, gt=0, description="Stop after this long, such as 90s, 30m or 2h."
     )
     delay: Duration = Field(1.0, ge=0, description="Seconds between two requests to one host.")
     host_concurrency: int = Field(1, ge=1, le=64, description="Requests at a time to one host.")
@@ -49,7 +51,9 @@ class Options(BaseModel):
         le=1,
         description="From 0, never wait, to 1, always wait for a resting host with a better link.",
     )
-    max_store_size: ByteSize | None = Field(None, gt=0, description="Stop when the store is this large, such as 20GB.")
+    max_store_size: Annotated[ByteSize | None, Hint("SIZE")] = Field(
+        None, gt=0, description="Stop when the store is this large, such as 20GB."
+    )
     allowed_networks: Networks = Field([], description="Private networks that links may lead to, such as 10.1.0.0/16.")
     trap_limit: int = Field(
         30, ge=0, description="Close a pattern of URLs after this many pages in a row with nothing new; 0 follows all."

@@ -6,17 +6,12 @@ from functools import lru_cache
 from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
+from focused.records.feature import Reach
 from focused.records.urls import origin_of
 from focused.topics.topic import Topic
 
 BLOCKED_DOMAIN = "blocked domain"
 OUT_OF_SCOPE = (BLOCKED_DOMAIN, "blocked URL", "too deep", "outside the allowed domains", "outside the allowed URLs")
-_NOT_A_PAGE = re.compile(
-    r"\.(?:3gp|7z|aac|aiff?|amr|apk|avi|avif|bin|bmp|bz2|css|deb|dmg|docx?|dvi|eps|epub|exe|flac|flv|gif|gz|heic|ico"
-    r"|iso|jar|jpe?g|js|m3u8|m4[av]|mkv|mov|mp[34]|mpe?g|msi|og[agv]|opus|png|pptx?|ps|psd|rar|rmvb|rpm|svg|swf|tar"
-    r"|tgz|tiff?|ttf|wav|web[mp]|whl|wm[av]|woff2?|xlsx?|xz|zip)$",
-    re.IGNORECASE,
-)
 
 
 class Scope:
@@ -36,26 +31,16 @@ class Scope:
             return "blocked URL"
         return None
 
-    def refusal(self, url: str, depth: int) -> str | None:
+    def refusal(self, url: str, depth: int, reach: Reach = Reach.SCOPE) -> str | None:
         """Why a request for the URL is out of scope."""
-        if self._max_depth is not None and depth > self._max_depth:
+        if reach is Reach.SCOPE and self._max_depth is not None and depth > self._max_depth:
             return "too deep"
-        if self._is_outside(url):
+        is_confined = self._allowed_domains and reach in (Reach.SCOPE, Reach.DOMAINS)
+        if is_confined and not self._allowed_domains & _domains(origin_of(url)):
             return "outside the allowed domains"
-        if self._is_allowed and not self._is_allowed(url):
+        if reach is Reach.SCOPE and self._is_allowed and not self._is_allowed(url):
             return "outside the allowed URLs"
-        return self.block(url)
-
-    def media_refusal(self, url: str) -> str | None:
-        """Why a file on a page is not fetched. Depth and `allowed_urls` are for pages."""
-        return "outside the allowed domains" if self._is_outside(url) else self.block(url)
-
-    def link_refusal(self, url: str, depth: int) -> str | None:
-        """Why a plain link to the URL is not followed."""
-        return "not a web page" if _NOT_A_PAGE.search(url.partition("?")[0][-6:]) else self.refusal(url, depth)
-
-    def _is_outside(self, url: str) -> bool:
-        return bool(self._allowed_domains) and not self._allowed_domains & _domains(origin_of(url))
+        return None if reach is Reach.GIVEN else self.block(url)
 
 
 def covers(domain: str, other: str) -> bool:

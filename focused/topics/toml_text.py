@@ -8,18 +8,14 @@ from difflib import get_close_matches
 from typing import Any
 
 from focused.records.errors import FocusedError
-from focused.topics.fields import field_name
+from focused.topics.added import AddedFields
+from focused.topics.fields import Hint, field_name, hint_of
 from focused.topics.topic import Topic
 
 _BACKSLASHES = "backslashes are escapes between double quotes: put a path or a pattern in 'single quotes'"
 # A line break is a fine separator before a URL. Any other control character came from a backslash.
 _CONTROL = re.compile(r"[\b\f\r\t]|\n(?!\s*(?:\w+://|$))")
-_WITH_BACKSLASHES = {
-    *("seeds", "examples", "negative_examples", "dictionary", "model", "ontology", "semantic_model", "logins"),
-    *("allowed_urls", "blocked_urls", "render_urls"),
-}
 _OF_A_RUN = ("max_pages", "max_relevant", "max_time", "delay")
-_FORM_LABELS = ("name", "keywords", "model")  # search forms have fields of these names too
 
 
 def parse_topic(text: str, where: str) -> dict[str, Any]:
@@ -34,10 +30,11 @@ def parse_topic(text: str, where: str) -> dict[str, Any]:
     for name, value in values.items():
         if name in _OF_A_RUN:
             raise FocusedError(f"{where}: {name} belongs to a run, not to a topic: give --{name.replace('_', '-')}")
-        if name in _WITH_BACKSLASHES and any(_was_escaped(each, text) for each in _texts(value)):
+        hint = hint_of(Topic.model_fields.get(name))
+        if hint.has_backslashes and any(_was_escaped(each, text) for each in _texts(value)):
             raise FocusedError(f"{where}: {name}: {_BACKSLASHES}")
-        if stray := next(_strays(name, value, values), None):
-            remedy = f', or write "{stray.title().replace("_", " ")}" for a label' if name == "form_values" else ""
+        if stray := next(_strays(name, value, values, hint), None):
+            remedy = f', or write "{stray.title().replace("_", " ")}" for a label' if hint.own_keys else ""
             raise FocusedError(f"{where}: {stray} is below [{name}], and so part of it: move it above{remedy}")
     return values
 
@@ -66,9 +63,9 @@ def _was_escaped(value: str, text: str) -> bool:
     return any(json.dumps(value[max(at.start() - 2, 0) : at.end()], ensure_ascii=False)[1:-1] in text for at in found)
 
 
-def _strays(table: str, value: Any, values: Mapping[str, Any]) -> Iterator[str]:
+def _strays(table: str, value: Any, values: Mapping[str, Any], hint: Hint) -> Iterator[str]:
     """The topic's own fields among a table's keys. A strategy names any option that it does not know."""
-    if table not in ("form_values", "engines", "logins"):
+    if table not in AddedFields.model_fields:
         return
     fields = [*Topic.model_fields, *_OF_A_RUN]
     for part in value if isinstance(value, list) else [value]:
@@ -76,7 +73,6 @@ def _strays(table: str, value: Any, values: Mapping[str, Any]) -> Iterator[str]:
             if re.fullmatch(r"\w+([_-]\w+)+", key):
                 is_stray = bool(get_close_matches(field_name(key), fields, cutoff=0.9))
             else:
-                is_label = table == "form_values" and key in _FORM_LABELS
-                is_stray = key in fields and key not in values and not is_label
+                is_stray = key in fields and key not in values and key not in hint.own_keys
             if is_stray:
                 yield key

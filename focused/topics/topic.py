@@ -2,54 +2,46 @@
 
 import re
 from pathlib import PurePath
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic import ConfigDict, Field, field_validator, model_validator
 
-from focused.features.engines.fields import Engines
-from focused.features.logins.fields import Logins
-from focused.features.media.fields import MediaKinds, MediaSize
 from focused.records.concept import Concept
-from focused.topics.fields import Domains, Patterns, Places, Table, Urls, ValueSets, Words, is_url, web_url
+from focused.topics.added import AddedFields, added_fields
+from focused.topics.fields import Domains, File, Hint, Patterns, Places, Table, Urls, Words, is_url, web_url
 
 MAX_KEYWORDS = 1000
+Name = Annotated[str, Hint("NAME")]
 
 
-class Topic(BaseModel):
+class Topic(AddedFields):
     model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, allow_inf_nan=False, protected_namespaces=())
 
-    name: str = Field("", max_length=100, description="The topic's identity in a store. By default its first keyword.")
+    name: Name = Field("", max_length=100, description="The topic's identity in a store. By default its first keyword.")
     keywords: Words = Field([], description="Words and phrases, in Chinese or English.")
     seeds: Urls = Field([], description="URLs to start from, or files that list them.")
-    engines: Engines = Field([], description="Search engines to ask, each as searxng=URL or mediawiki=URL.")
     examples: Places = Field([], description="Pages that are on the topic: URLs or files.")
     negative_keywords: Words = Field([], description="Words and phrases that speak against the topic.")
     negative_examples: Places = Field([], description="Pages that are not on the topic: URLs or files.")
-    ontology: str | None = Field(None, description="An OWL, RDFS or SKOS file.")
+    ontology: File = Field(None, description="An OWL, RDFS or SKOS file.")
     concepts: Words = Field([], description="The ontology's concepts that make up the topic: labels or IRIs.")
     near_concepts: list[Concept] = Field([], description="Filled in from the ontology, so that a store needs no file.")
-    dictionary: str | None = Field(None, description="A file of words that are never split, one a line.")
+    dictionary: File = Field(None, description="A file of words that are never split, one a line.")
 
-    classifier: str = Field("self-training", description="How pages are judged: a name or a dotted path.")
-    model: str | None = Field(None, description="A classifier that `focused train` saved.")
-    model_classes: Words = Field([], description="Which of the model's classes make up the topic.")
+    classifier: Name = Field("self-training", description="How pages are judged: a name or a dotted path.")
+    model: File = Field(None, description="A classifier that `focused train` saved.")
+    model_classes: Annotated[Words, Hint(needs="model")] = Field(
+        [], description="Which of the model's classes make up the topic."
+    )
     semantic: bool = Field(False, description="Judge pages and links by meaning too. Downloads an embedding model.")
-    semantic_model: str | None = Field(None, description="The embedding model: a Hugging Face name, or a folder.")
+    semantic_model: Annotated[str | None, Hint("NAME", has_backslashes=True)] = Field(
+        None, description="The embedding model: a Hugging Face name, or a folder."
+    )
     threshold: float = Field(0.5, ge=0, le=1, description="The score from which a page is relevant.")
-    strategy: str = Field("learning", description="How links are scored: a name or a dotted path.")
-    required_marks: Words = Field([], description="What a spider must find on a relevant page: `deals` marks offer.")
+    strategy: Name = Field("learning", description="How links are scored: a name or a dotted path.")
+    required_marks: Words = Field([], description="The marks that its spider must set on a relevant page.")
     strategy_options: Table = Field({}, description="The strategy's own parameters, as a table or JSON.")
     min_link_score: float = Field(0, ge=0, description="Links that score less stay unfetched.")
-
-    render: bool = Field(False, description="Run the scripts of pages that come back empty; needs the browser extra.")
-    render_urls: Patterns = Field([], description="Run the scripts of pages that match these regular expressions.")
-
-    fill_forms: bool = Field(
-        False, description="Fill in the search forms of the topic's sites, and follow the results."
-    )
-    form_values: ValueSets = Field({}, description="Values for form fields by their labels, as a table or JSON.")
-    max_queries_per_form: int = Field(50, ge=1, le=1000, description="The most queries to send to one form.")
-    max_pages_per_query: int = Field(10, ge=1, le=1000, description="The most pages of results to read for one query.")
 
     allowed_domains: Domains = Field([], description="Follow links only to these domains and their subdomains.")
     blocked_domains: Domains = Field([], description="Never fetch from these domains or their subdomains.")
@@ -57,13 +49,6 @@ class Topic(BaseModel):
     blocked_urls: Patterns = Field([], description="Never fetch URLs that match one of these regular expressions.")
     max_depth: int | None = Field(None, ge=0, description="The most links between a seed and a page.")
     max_pages_per_host: int | None = Field(None, ge=1, description="The most pages to keep from one host.")
-    media: MediaKinds = Field(
-        [], description="Keep these files of relevant pages: image, audio, video; or all, or none."
-    )
-    max_media_size: MediaSize = Field(
-        "20MiB", validate_default=True, description="The largest such file to keep, up to 256MiB."
-    )
-    logins: Logins = Field([], description="Your own account for a site, as JSON. It names variables, not secrets.")
 
     @field_validator("keywords", "negative_keywords")
     @classmethod
@@ -98,8 +83,9 @@ class Topic(BaseModel):
         return self.semantic or (bool(self.semantic_model) and "semantic" not in self.model_fields_set)
 
     @property
-    def needs_browser(self) -> bool:
-        return self.render or bool(self.render_urls)
+    def other_starts(self) -> list[str]:
+        """Where a crawl can start besides the seeds and the examples."""
+        return [url for fields in added_fields(self) for url in fields.starting_points()]
 
     @property
     def folder_name(self) -> str:

@@ -7,5 +7,7 @@ def test_each_host_s_best_is_among_the_topic_s_waiting_links(store):
     with store.write() as db:
         db.evidence.save("birds", rows)
         db.evidence.save("trains", [EvidenceRow(9, "b", 1.0, 0, True, b"")])
-        assert db.evidence.best_by_host("birds") == {"a": 0.7, "c": -1.0}
+        assert db.evidence.best_by_host("birds") == {"a": (0, 0.7), "c": (0, -1.0)}
+        db.evidence.save("birds", [EvidenceRow(8, "a", 0.0, 0, True, b"", tier=2)])
+        assert db.evidence.best_by_host("birds")["a"] == (2, 0.0)
         assert db.evidence.best_by_host("boats") == {}

@@ -84,7 +84,7 @@ def test_the_distiller_promotes_the_links_of_hubs(hubs, first):
 
 
 def after_lessons(strategy, pages, seeds, exam, options=None):
-    """Crawl the training_set to their end. Then start from a page with links that look alike, and return their order."""
+    """Crawl the lessons to their end. Then start from a page with links that look alike, and return their order."""
     first = crawl(pages, strategy, seeds, options)
     first.run()
     pages.add("exam", TRAINS, *exam)
@@ -92,7 +92,7 @@ def after_lessons(strategy, pages, seeds, exam, options=None):
     return [url.removeprefix(SITE) for url in second.run()][1:]
 
 
-def training_set(good, bad, count=12):
+def lessons(good, bad, count=12):
     """`good` and `bad` add the pages behind a link, and return the link."""
     pages = Pages()
     for number in range(count):
@@ -110,7 +110,7 @@ def page_behind(name, text, anchor="more"):
 
 @pytest.mark.parametrize(("good", "bad"), [("north", "south"), ("south", "north")])
 def test_intelligent_learns_the_words_of_urls(good, bad):
-    pages, seeds = training_set(page_behind(good, BIRDS), page_behind(bad, TRAINS))
+    pages, seeds = lessons(page_behind(good, BIRDS), page_behind(bad, TRAINS))
     assert after_lessons("intelligent", pages, seeds, ["north/99", "south/99"])[0] == f"{good}/99"
 
 
@@ -123,7 +123,7 @@ def test_q_learning_values_a_link_for_what_lies_two_steps_ahead(good, bad):
     def dead_end(pages, number):
         return f"{number}/3", bad
 
-    pages, seeds = training_set(gateway, dead_end)
+    pages, seeds = lessons(gateway, dead_end)
     first = after_lessons("q-learning", pages, seeds, [("98", "north"), ("99", "south")])[0]
     assert first == ("98" if good == "north" else "99")
 
@@ -144,7 +144,7 @@ def test_hmm_learns_which_kind_of_page_comes_before_the_topic(good, bad):
 
 @pytest.mark.parametrize(("url_text", "anchor_text"), [(BIRDS, TRAINS), (TRAINS, BIRDS)])
 def test_rough_sets_trust_the_predictor_that_was_right(url_text, anchor_text):
-    pages, seeds = training_set(page_behind("bird", url_text), page_behind("page", anchor_text, "bird"), 10)
+    pages, seeds = lessons(page_behind("bird", url_text), page_behind("page", anchor_text, "bird"), 10)
     first = after_lessons("rough-sets", pages, seeds, ["bird/99", ("page/99", "bird")])[0]
     assert first == ("bird/99" if url_text == BIRDS else "page/99")
 

@@ -2,14 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from focused.cli.common import StoreOption, TopicOption, reading
+from focused.cli.flags import with_switches
 from focused.records.errors import FocusedError
+from focused.service.reports import reports
 
 
+@with_switches(report.export_flag for report in reports())
 def export(
     output: Annotated[
         Path,
@@ -24,25 +27,25 @@ def export(
     topic: TopicOption = None,
     everything: Annotated[bool, Option("--all", help="Pages that are not relevant too.")] = False,
     items: Annotated[bool, Option("--items", help="The items of per-site spiders, instead of pages.")] = False,
-    media: Annotated[
-        bool, Option("--media", help="The pages' images, audio and video, as a .zip, instead of pages.")
-    ] = False,
+    **switches: Any,
 ) -> None:
     """Write the relevant pages to a file, best first."""
     from focused.export.formats import write_rows
     from focused.export.pages import write_pages
     from focused.export.rows import is_private, item_fields, item_rows
-    from focused.features.media.export import write_media
 
-    if items and media:
-        raise FocusedError("give --items or --media, not both")
-    if output.suffix.lower() == ".zip" and not media:
-        raise FocusedError(f"{output} would be an archive of images, audio and video: give --media for that")
+    flags = {report: flag for report in reports() if (flag := report.export_flag)}
+    chosen = [report for report, flag in flags.items() if switches[flag.name]]
+    if len(names := ["--items"] * items + [f"--{flags[report].name}" for report in chosen]) > 1:
+        raise FocusedError(f"give {' or '.join(names[:2])}, not both")
+    for report, flag in flags.items():
+        if output.suffix.lower() == flag.ending and report not in chosen:
+            raise FocusedError(f"{output} would not hold pages: give --{flag.name} for a {flag.ending} file")
     with reading(store) as db:
-        if media:
-            count = write_media(output, db, topic, everything)
+        if chosen:
+            count, noun = chosen[0].export(output, db, topic, everything), flags[chosen[0]].noun
         elif items:
-            count = write_rows(output, item_rows(db), item_fields(db), is_private(db))
+            count, noun = write_rows(output, item_rows(db), item_fields(db), is_private(db)), "items"
         else:
-            count = write_pages(output, db, topic, everything)
-    print(f"Wrote {count:,} {'files' if media else 'items' if items else 'pages'} to {output}", file=sys.stderr)
+            count, noun = write_pages(output, db, topic, everything), "pages"
+    print(f"Wrote {count:,} {noun} to {output}", file=sys.stderr)

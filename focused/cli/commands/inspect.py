@@ -5,12 +5,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from focused.cli.common import JsonOption
+from focused.cli.flags import with_switches
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.service.reports import reports
 
 _TEXT_SHOWN, _LINKS_SHOWN = 600, 10
 
 
+@with_switches(report.inspect_flag for report in reports())
 def inspect(
     sources: Annotated[list[str], Argument(metavar="FILE_OR_URL", help="Saved pages or URLs.")],
     topic: Annotated[
@@ -20,14 +23,15 @@ def inspect(
     store: Annotated[
         str | None, Option("--store", metavar="STORE", help="Judge by what this store's crawl has learned.")
     ] = None,
-    render: Annotated[bool, Option("--render", help="Run the scripts of URLs; needs the browser extra.")] = False,
     as_json: JsonOption = False,
+    **switches: Any,
 ) -> None:
     """Show what the crawler sees in a page, and how it judges it."""
     from focused.cli.inspection import Inspector
     from focused.export.formats import json_line
 
-    inspector = Inspector(sources, topic, store, render)
+    flags = [flag for report in reports() if (flag := report.inspect_flag) and switches[flag.name]]
+    inspector = Inspector(sources, topic, store, {name: value for flag in flags for name, value in flag.fields.items()})
     problems = []
     for source in sources:
         try:
@@ -47,13 +51,9 @@ def _for_people(row: dict[str, Any]) -> str:
         reasons = ", ".join(f"{reason['word']} {reason['weight']:+.3f}" for reason in verdict["reasons"])
         lines += [f"verdict    {answer} to {verdict['topic']}, score {verdict['score']:.2f}", f"reasons    {reasons}"]
     for name, value in row.items():
-        if value and name not in ("title", "url", "verdict", "text", "links", "offers", "forms"):
+        if value and name not in ("title", "url", "verdict", "text", "links", *(each.finds for each in reports())):
             lines.append(f"{name:<10} {', '.join(map(str, value)) if isinstance(value, list) else value}")
-    for offer in row["offers"][:_LINKS_SHOWN]:
-        lines.append(f"offer      {offer['price'] or 'no price'} {offer['currency'] or ''}  {offer['name']}")
-    for form in row["forms"][:_LINKS_SHOWN]:
-        kind = "searchable" if form["searchable"] else "not searchable"
-        lines.append(f"form       {kind}: {form['method']} {form['action'] or 'to a script'}")
+    lines += [report.line(each) for report in reports() if report.finds for each in row[report.finds][:_LINKS_SHOWN]]
     text = " ".join(row["text"].split())
     lines += [
         f"text       {text[:_TEXT_SHOWN]}{'…' if len(text) > _TEXT_SHOWN else ''}",

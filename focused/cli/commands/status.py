@@ -1,7 +1,6 @@
 """`focused status`."""
 
 import json
-from dataclasses import asdict
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
 from focused.language.display import printable
@@ -14,12 +13,13 @@ def status(store: StoreOption = None, topic: TopicOption = None, as_json: JsonOp
     with reading(store) as db:
         found = read_status(db, topic)
     if as_json:
-        print(json.dumps(asdict(found), ensure_ascii=False))
+        print(json.dumps(found.row(), ensure_ascii=False))
         return
     share = f"  ({found.relevant / found.fetched:.0%})" if found.fetched else ""
     lines = [f"topics    {', '.join(found.topics)}", f"fetched   {found.fetched:,}"]
     lines += [f"relevant  {found.relevant:,}{share}", f"queued    {found.queued:,}"]
-    others = {"copies": found.copies, "gone": found.gone, "media": found.media}
+    others = {"copies": found.copies, "gone": found.gone}
+    others |= {name: count for name, count in found.of_features.items() if isinstance(count, int)}
     lines += [f"{name:<8}  {count:,}" for name, count in others.items() if count]
     for title, counts in (
         ("failed", found.failures),

@@ -13,7 +13,7 @@ from focused.pages import stand_ins
 from focused.pages.fingerprints import digest_of, share_kept
 from focused.pages.sign_in import is_login_url
 from focused.pages.stand_ins import FRAME_LINKS, StandIn, count_words, site_links
-from focused.records.entry import EMPTY_SHELL, Kind
+from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Page
 from focused.records.urls import host_of
@@ -95,7 +95,7 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
     page = outcome.analysis.page
     answer = digest_of(f"{outcome.entry.host} {page.title} {page.text[:_MESSAGE_CHARACTERS]}")
     if stored is None:
-        kind = None if outcome.reason == EMPTY_SHELL or outcome.items else stand_ins.plainly_stands_in(page)
+        kind = None if outcome.is_incomplete or outcome.items else stand_ins.plainly_stands_in(page)
         # For a stranger, a login page may well be all there is.
         is_expected = kind is StandIn.LOGIN or stand_ins.is_detour(page.url)
         return _Surprise(answer, kind) if kind and not is_expected else None
@@ -111,7 +111,7 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
         return None
     if stand_ins.retracts(said) and not stand_ins.sounds_like(said) and count_words(page.text) > _NO_WORDS:
         return None
-    return _Surprise(answer, kind or _what_replaced(old, page, outcome.reason == EMPTY_SHELL))
+    return _Surprise(answer, kind or _what_replaced(old, page, outcome.is_incomplete))
 
 
 def _surprising_redirect(outcome: Outcome, target: str, stored: StoredPage | None) -> _Surprise | None:

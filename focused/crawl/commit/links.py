@@ -9,20 +9,21 @@ import numpy as np
 from focused.crawl.commit.session_ids import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
-from focused.features.forums.crawl_hook import thread_bonuses
-from focused.features.logins.fields import LOGOUT
-from focused.frontier.traps import MAX_URL_LENGTH, NOTHING_NEW, OTHER_VIEW
-from focused.records.entry import LAST, Entry, Kind, State
+from focused.frontier.admission import Referrer, admit
+from focused.frontier.traps import NOTHING_NEW
+from focused.records.entry import Entry, Kind, State
 from focused.records.evidence import EvidenceRow
+from focused.records.feature import Reach
 from focused.records.outcome import OwnRequest
 from focused.records.page import Analysis, Link, Page, Verdict
+from focused.records.priority import SUSPECT, UNEARNED, Tier
 from focused.records.terms import TermRuns
 from focused.records.urls import host_of
 from focused.strategies import Candidates, Links, Visit
 from focused.topics.languages import OTHER_LANGUAGE
 
-# The bonus of a URL that only copies link to: last of all, until another page speaks for it.
-_UNEARNED = -1e6
+Boost = tuple[int, float]  # a tier and a bonus
+_NO_BOOST = (0, 0.0)
 
 
 @dataclass(slots=True)
@@ -37,7 +38,7 @@ class SourcePage:
     requests: Sequence[OwnRequest] = field(default_factory=list)
     is_first_visit: bool = True
     counted: frozenset[int] = frozenset()  # targets that an earlier version of the page already spoke for
-    bonus: float = 0.0  # for the URLs that it is the first to link to
+    tier: Tier = Tier.LINK  # for the URLs that it is the first to link to
     is_stale: bool = False  # it brought nothing that pages like it had not
 
 
@@ -55,7 +56,6 @@ class Linker:
         self.entries = step.db.queue.entries(keys)
         self.numbers = step.db.pages.numbers(keys) if reviewing else {}
         self.copies = step.db.pages.copies_among(source.entry.key for source in self.sources)
-        self.logins = [login for topic in step.topics for login in topic.definition.logins]
         self.new_keys: set[int] = set()
         self.changed: dict[int, Entry] = {}
 
@@ -67,19 +67,19 @@ class Linker:
         self.step.db.queue.save(entry for key, entry in self.changed.items() if key not in self.new_keys)
         if not self.reviewing:
             self.step.db.queue.count_passed_links(Counter(why for at, why in refusals.items() if at not in accepted))
-        for topic, (indices, bonuses) in zip(topics, chosen, strict=True):
-            self._score(topic, indices, bonuses)
+        for topic, (indices, boosts) in zip(topics, chosen, strict=True):
+            self._score(topic, indices, boosts)
 
     def _choose(
         self, topic: TopicState, refusals: dict[tuple[int, int], str], accepted: set[tuple[int, int]]
-    ) -> tuple[list[list[int]], dict[int, float]]:
-        """For each page, which of its links the topic wants; and the bonuses of their targets."""
+    ) -> tuple[list[list[int]], dict[int, Boost]]:
+        """For each page, which of its links the topic wants; and the boosts of their targets."""
         chosen: list[list[int]] = []
-        bonuses: dict[int, float] = {}
+        boosts: dict[int, Boost] = {}
         for source, targets in zip(self.sources, self.targets, strict=True):
             chosen.append(indices := [])
-            depth, page = source.entry.depth + 1, source.analysis.page
-            views, thread = self.step.traps.other_views(page), self._thread_bonuses(topic, source)
+            depth = source.entry.depth + 1
+            barred, bonuses = self._barred(source), self._bonuses(topic, source)
             for index, link, own in targets:
                 entry = self.entries.get(link.key)
                 if entry and entry.reason == NOTHING_NEW and entry.state == State.SKIPPED:
@@ -88,51 +88,48 @@ class Linker:
                     entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
                 ):
                     continue
-                is_view = link.key in views and not own
-                if why := self._refusal(topic, source, link, own, entry is None) or (is_view and OTHER_VIEW):
+                if why := self._refusal(topic, source, link, own, entry is None) or barred.get(link.key):
                     refusals[source.entry.key, link.key] = why
                     continue
                 accepted.add((source.entry.key, link.key))
                 indices.append(index)
                 if own or entry is None or depth < entry.depth:
-                    self._admit(source, link, own, entry)
-                if source.bonus and link.key in self.new_keys:
-                    bonuses[link.key] = source.bonus
+                    self._note(source, link, own, entry)
+                if source.tier and link.key in self.new_keys:
+                    boosts[link.key] = int(source.tier), 0.0
                 elif own and own.priority:
-                    bonuses[link.key] = own.priority
+                    boosts[link.key] = 0, own.priority
                 elif entry is None and not own and self.step.traps.is_suspect(link.url):
-                    bonuses[link.key] = LAST
-                elif link.key in thread:
-                    bonuses[link.key] = max(thread[link.key], bonuses.get(link.key, 0.0))
-        return chosen, bonuses
+                    boosts[link.key] = 0, SUSPECT
+                elif link.key in bonuses:
+                    boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
+        return chosen, boosts
 
-    def _thread_bonuses(self, topic: TopicState, source: SourcePage) -> dict[int, float]:
-        key, page = source.entry.key, source.analysis.page
-        if not page.posts or key in self.copies:
-            return {}
-        return thread_bonuses(self.step, topic, key, page, source.verdicts[topic.name])
+    def _barred(self, source: SourcePage) -> dict[int, str]:
+        page, own = source.analysis.page, {request.entry.key for request in source.requests}
+        return {key: reason for hook in self.step.hooks for key, reason in hook.link_refusals(page, own).items()}
+
+    def _bonuses(self, topic: TopicState, source: SourcePage) -> dict[int, float]:
+        about = (self.step.db, topic.name, source.entry.key, source.analysis.page, source.verdicts[topic.name])
+        hooks = () if source.entry.key in self.copies else self.step.hooks
+        return {key: bonus for hook in hooks for key, bonus in hook.link_bonuses(*about).items()}
 
     def _refusal(
         self, topic: TopicState, source: SourcePage, link: Link, own: OwnRequest | None, is_new: bool
     ) -> str | None:
         depth = source.entry.depth + 1
-        if len(link.url) > MAX_URL_LENGTH:
-            return "URL too long"
-        if self.logins and any(login.is_ended_by(link) for login in self.logins):
-            return LOGOUT
         if own:
-            return (
-                topic.scope.block(link.url) if own.entry.kind == Kind.SITEMAP else topic.scope.refusal(link.url, depth)
-            )
+            return admit(topic.scope, link.url, depth, own.entry.policy.reach)
         if link.nofollow:
             return "nofollow"
         if link.language and link.language not in topic.languages(self.step.db):
             return OTHER_LANGUAGE
-        if (why := topic.scope.link_refusal(link.url, depth)) or not is_new:
-            return why
-        return self.step.traps.refusal(link.url, source.entry.url, source.is_stale or source.entry.key in self.copies)
+        if not is_new:
+            return admit(topic.scope, link.url, depth, is_link=True)
+        referrer = Referrer(self.step.traps, source.entry.url, source.is_stale or source.entry.key in self.copies)
+        return admit(topic.scope, link.url, depth, Reach.SCOPE, referrer, is_link=True)
 
-    def _admit(self, source: SourcePage, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
+    def _note(self, source: SourcePage, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
         depth, parent = source.entry.depth + 1, source.entry.key
         if known is None:
             if link.key not in self.entries:
@@ -147,7 +144,7 @@ class Linker:
                 entry.kind, entry.state, entry.attempts, entry.reason = Kind.PAGE, State.QUEUED, 0, None
         self.entries[link.key] = self.changed[link.key] = entry
 
-    def _score(self, topic: TopicState, chosen: list[list[int]], bonuses: dict[int, float]) -> None:
+    def _score(self, topic: TopicState, chosen: list[list[int]], boosts: dict[int, Boost]) -> None:
         db, strategy = self.step.db, topic.strategy
         view = View(db, topic, self.sources[-1].number if self.reviewing else self.step.pages)
         visits = self._visits(topic)
@@ -167,15 +164,17 @@ class Linker:
         evidence.merge(targets, observed)
         entries = [self.entries[key] for key in places]
         urls, hosts, depths = ([getattr(entry, name) for entry in entries] for name in ("url", "host", "depth"))
-        bonus = [_merge_bonus(known.get(key), bonuses.get(key, 0.0)) for key in places]
+        tiers, bonus = map(
+            list, zip(*[_merged(known.get(key), boosts.get(key, _NO_BOOST)) for key in places], strict=True)
+        )
         data = evidence.pack()
         if self.copies:
             for place in set(range(len(places))) - set(targets):
                 if entries[place].key not in known:
-                    data[place], bonus[place] = b"", _UNEARNED
-        scores = topic.scores(Candidates(list(places), urls, hosts, depths, evidence), bonus, view)
+                    data[place], tiers[place], bonus[place] = b"", 0, UNEARNED
+        scores = topic.scores(Candidates(list(places), urls, hosts, depths, evidence), bonus, tiers, view)
         waiting = [entry.state == State.QUEUED for entry in entries]
-        rows = list(map(EvidenceRow, places, hosts, scores, bonus, waiting, data))
+        rows = list(map(EvidenceRow, places, hosts, scores, bonus, waiting, data, tiers))
         self.step.save_evidence(topic.name, rows, entries)
 
     def _visits(self, topic: TopicState) -> list[Visit]:
@@ -188,8 +187,10 @@ class Linker:
         ]
 
 
-def _merge_bonus(old: EvidenceRow | None, new: float) -> float:
-    return max(old.bonus, new or old.bonus) if old and old.waiting and old.bonus not in (0, _UNEARNED) else new
+def _merged(old: EvidenceRow | None, new: Boost) -> Boost:
+    if old is None or not old.waiting or (not old.tier and old.bonus in (0, UNEARNED)):
+        return new
+    return (old.tier, old.bonus) if new == _NO_BOOST else max((old.tier, old.bonus), new)
 
 
 def _with_page(source: SourcePage, page: Page) -> SourcePage:

@@ -7,9 +7,10 @@ from focused.crawl.commit.links import SourcePage
 from focused.crawl.commit.redirects import MAX_REDIRECTS
 from focused.crawl.step import Step
 from focused.frontier import revisits
-from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State, guess_key
+from focused.records.entry import LISTINGS, Entry, Kind, State, guess_key
 from focused.records.outcome import Outcome, OwnRequest, Result
 from focused.records.page import Link, Listing, Page, Verdict
+from focused.records.priority import Tier
 from focused.records.urls import fingerprint, host_of, origin_of, resolve
 
 _INDEX_LEVELS, _FEEDS_A_SEED = 2, 50
@@ -78,7 +79,7 @@ def take_listing(step: Step, outcome: Outcome, listing: Listing) -> SourcePage:
     step.db.queue.count_passed_links(listing.left_out | ({FAR_SITEMAP: len(refused)} if refused else {}))
     source = pageless_source(step, outcome.entry, [link for link in links.values() if link.key not in refused], more)
     # What is new in a listing that was read before is news, and a refresh fetches it.
-    source.bonus = REVISIT_SCORE if outcome.entry.due_at is not None and step.is_refresh else 0.0
+    source.tier = Tier.DUE if outcome.entry.due_at is not None and step.is_refresh else Tier.LINK
     return source
 
 

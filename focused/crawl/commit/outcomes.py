@@ -12,8 +12,9 @@ from focused.crawl.commit.versioning import keep
 from focused.crawl.step import Step
 from focused.frontier import retries, robots
 from focused.frontier.robots import Rules
-from focused.records.entry import MEDIA, Entry, Kind, State, media_key
+from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome, Result
+from focused.records.urls import fingerprint
 from focused.store.pages import StoredPage
 
 _STATES = {
@@ -54,7 +55,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
 
 def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> SourcePage | None:
     """Store what the fetch brought, and return what there is to follow from it."""
-    if row.kind in (Kind.QUERY, *MEDIA):  # its source hears of it, and it is never revisited
+    if not row.policy.is_page:  # its feature hears of it, and it is never revisited
         return None
     if outcome.result is Result.ABSENT:
         row.due_at = outcome.retry_at
@@ -81,8 +82,8 @@ def _after(step: Step, outcome: Outcome) -> Entry:
         entry.due_at = step.retries[entry.key] = step.findings.due.get(entry.key, usual)
         entry.attempts = retries.attempts_after(entry, entry.key in step.findings.spared)
     elif outcome.result is Result.REDIRECTED and outcome.redirect:
-        if entry.kind in MEDIA:
-            outcome.redirect = replace(outcome.redirect, key=media_key(outcome.redirect.url))
+        if (space := entry.policy.key_space) != "GET":
+            outcome.redirect = replace(outcome.redirect, key=fingerprint(outcome.redirect.url, space))
         entry.redirect_to = outcome.redirect.key
     elif entry.state == State.DONE:
         entry.attempts = 0

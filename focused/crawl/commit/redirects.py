@@ -3,8 +3,11 @@
 from dataclasses import replace
 
 from focused.crawl.step import Step
-from focused.records.entry import MEDIA, SEED_SCORE, Kind, State
+from focused.frontier.admission import Referrer, admit
+from focused.records.entry import Kind, State, policy_of
+from focused.records.feature import Reach
 from focused.records.outcome import Outcome
+from focused.records.priority import Tier
 
 MAX_REDIRECTS = 10
 
@@ -14,7 +17,7 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
     source, db = outcome.entry, step.db
     assert outcome.redirect, "a redirect has a target"
     # A feed that is turned off may lead to a page. If the target is a listing, its content will show it.
-    keeps_kind = source.kind in (Kind.EXAMPLE, *MEDIA) or source.is_guess or outcome.redirect.key == source.key
+    keeps_kind = source.policy.outlives_redirect or source.is_guess or outcome.redirect.key == source.key
     kind = source.kind if keeps_kind else Kind.PAGE
     target = replace(
         outcome.redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1
@@ -29,20 +32,15 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
             target.spider, target.request = outcome.redirect.spider, outcome.redirect.request
     wanted, why = False, None
     parent = db.queue.entry(source.parent) if source.parent is not None else None
-    trap = step.traps.refusal(target.url, source.url) or step.traps.refusal(target.url, (parent or source).url)
+    referrers = [Referrer(step.traps, each.url) for each in (source, parent or source) if source.policy.is_page]
     for topic in step.topics:
         rows = db.evidence.rows(topic.name, {source.key, target.key})
         if (row := rows.get(source.key)) is None:
             continue
-        if kind in MEDIA:
-            why = topic.scope.media_refusal(target.url)
-        elif row.bonus >= SEED_SCORE or source.is_guess:
-            why = topic.scope.block(target.url) or trap
-        else:
-            why = topic.scope.refusal(target.url, target.depth) or trap
-        if why is None:
+        reach = Reach.BLOCKS if row.tier >= Tier.SEED or source.is_guess else policy_of(kind).reach
+        if (why := admit(topic.scope, target.url, target.depth, reach, *referrers)) is None:
             wanted = True
-            better = max(row, rows.get(target.key, row), key=lambda each: each.score)
+            better = max(row, rows.get(target.key, row), key=lambda each: each.priority)
             moved = better._replace(key=target.key, host=target.host, waiting=target.state == State.QUEUED)
             step.save_evidence(topic.name, [moved], [target])
     if wanted:

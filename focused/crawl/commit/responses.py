@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from focused.crawl.step import Step
-from focused.records.entry import LISTINGS, MEDIA, Kind
+from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Change, Outcome, Result
 from focused.store.responses import ResponseQueries
 
@@ -18,7 +18,8 @@ def keep_responses(step: Step, outcomes: Sequence[Outcome]) -> None:
         each.entry.key: sent
         for each in outcomes
         if each.result is Result.REDIRECTED
-        and each.entry.kind not in (Kind.QUERY, *LISTINGS, *MEDIA)
+        and (each.entry.policy.is_page or each.entry.kind == Kind.ROBOTS)
+        and each.entry.kind not in LISTINGS
         and (sent := each.as_sent or each.download)
     }
     queries.forget([key for key, sent in versions.items() if sent is None])

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from focused.crawl.commit.copies import Original
-from focused.crawl.commit.traps import skip
 from focused.crawl.step import Step
 from focused.pages.fingerprints import say_different_things, share_kept
 from focused.records.entry import Entry, State
@@ -39,7 +38,7 @@ def compare(step: Step, entry: Entry, page: Page) -> Original | None:
         if new.is_session and not old.is_session:
             waiting = [each for each in queries.waiting_links(entry.host) if each.key != entry.key]
             firsts = _firsts(step, {each.key: each.url for each in waiting})
-            skip(step, [each for each in waiting if each.key in firsts], OTHER_SESSION)
+            step.withdraw([each for each in waiting if each.key in firsts], OTHER_SESSION)
     return Original(same.copy_of or same.key, gives_way=False) if same and not same.gone else None
 
 

@@ -1,12 +1,12 @@
 """What finding a trap means for the queue."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from focused.crawl.step import Step
 from focused.frontier.traps import NOTHING_NEW
-from focused.records.entry import LAST, PINNED, Entry, State
+from focused.records.entry import Entry
 from focused.records.page import Analysis
+from focused.records.priority import SUSPECT
 from focused.store.traps import TrapQueries
 
 
@@ -20,19 +20,17 @@ def observe(step: Step, entry: Entry, analysis: Analysis, is_copy: bool) -> bool
     return finding.is_stale
 
 
-def skip(step: Step, entries: Sequence[Entry], reason: str) -> None:
-    step.db.queue.save(replace(entry, state=State.SKIPPED, reason=reason) for entry in entries)
-    step.db.evidence.set_waiting([entry.key for entry in entries], False)
-    step.rescored.update(topic.name for topic in step.topics)
-
-
 def _clear_queue(step: Step, inside: Sequence[Entry]) -> None:
     """Those that the trap itself led to leave the queue, and the others go last."""
     parents = step.db.queue.entries({entry.parent for entry in inside if entry.parent is not None})
     copies = step.db.pages.copies_among(parents)
     stale = {key for key, parent in parents.items() if key in copies or step.traps.is_closed(parent.url)}
-    skip(step, [entry for entry in inside if entry.parent in stale], NOTHING_NEW)
+    step.withdraw([entry for entry in inside if entry.parent in stale], NOTHING_NEW)
     for topic in step.topics:
         rows = step.db.evidence.rows(topic.name, [entry.key for entry in inside if entry.parent not in stale])
-        last = [row._replace(bonus=LAST, score=row.score / -LAST) for row in rows.values() if 0 <= row.bonus < PINNED]
+        last = [
+            row._replace(bonus=SUSPECT, score=row.score / -SUSPECT)
+            for row in rows.values()
+            if not row.tier and row.bonus >= 0
+        ]
         step.db.evidence.save(topic.name, last)

@@ -7,9 +7,10 @@ from focused.crawl.commit.links import SourcePage
 from focused.crawl.step import Step
 from focused.frontier import revisits
 from focused.pages.fingerprints import essences, title_key
-from focused.records.entry import LISTINGS, REVISIT_SCORE, Entry, Kind, State
+from focused.records.entry import LISTINGS, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, Result
 from focused.records.packing import body_digest
+from focused.records.priority import Tier
 from focused.store.pages import NewVersion, StoredPage
 
 NOT_FOUND = ("HTTP 404", "HTTP 410", "soft 404")
@@ -79,7 +80,7 @@ def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Sou
         db.pages.make_copy(original.key, entry.key)
     source = SourcePage(entry, analysis, outcome.verdicts, step.pages, outcome.follow_links, outcome.requests)
     if stored:
-        source.is_first_visit, source.bonus = False, REVISIT_SCORE if entry.kind == Kind.REVISIT else 0.0
+        source.is_first_visit, source.tier = False, Tier.DUE if entry.kind == Kind.REVISIT else Tier.LINK
         source.counted = frozenset(link.key for link in stored.page().links)
     else:
         source.number = step.pages = step.pages + 1

@@ -8,7 +8,6 @@ from focused.crawl.commit.links import Linker, SourcePage
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
 from focused.records.entry import State
-from focused.strategies.registry import make_strategy
 
 # As in a crawl, a page is taken after most of those that link to it, so their evidence has arrived.
 _PAGES_A_BATCH = 8
@@ -22,7 +21,7 @@ def review(step: Step, topic: TopicState) -> None:
     _judge_again(step, topic)
     db.evidence.forget(topic.name)
     db.topics.drop_state(topic.name, "strategy")
-    topic.strategy = make_strategy(topic.definition)
+    topic.strategy = topic.choose_strategy(topic.definition)
     quiet = replace(step, offers=[])  # the lane is read again afterwards
     pages = (stored for batch in db.pages.batches() for stored in batch)
     while batch := list(islice(pages, _PAGES_A_BATCH)):
@@ -65,7 +64,9 @@ def rescore(step: Step, topic: TopicState, most: float = inf) -> int:
     after = topic.rescored_up_to if most < inf else None
     topic.rescored_up_to = None
     for rows, urls, depths in step.db.evidence.waiting(topic.name, after):
-        scores = topic.scores(topic.candidates(rows, urls, depths), [row.bonus for row in rows], view)
+        scores = topic.scores(
+            topic.candidates(rows, urls, depths), [row.bonus for row in rows], [row.tier for row in rows], view
+        )
         moved = [row._replace(score=score) for row, score in zip(rows, scores, strict=True) if score != row.score]
         step.db.evidence.save_scores(topic.name, moved)
         if (count := count + len(rows)) >= most:

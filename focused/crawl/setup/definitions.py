@@ -10,15 +10,11 @@ from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.store import Database
 from focused.strategies.registry import make_strategy
+from focused.topics.added import added_fields
 from focused.topics.dictionary import read_dictionary
-from focused.topics.fields import validate
+from focused.topics.fields import hint_of, validate
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
-
-# A flag, and the field that must be on for it to matter.
-_NEEDS = {"model_classes": "model", "max_media_size": "media"} | dict.fromkeys(
-    ("form_values", "max_queries_per_form", "max_pages_per_query"), "fill_forms"
-)
 
 
 def stored_topics(db: Database) -> list[Topic]:
@@ -59,20 +55,15 @@ def check_topic(topic: Topic, fields: Collection[str] = Topic.model_fields.keys(
         load_encoder(topic.semantic_model)
     if topic.model and "model" in fields:
         read_model(topic)
-    if topic.logins:
-        from focused.features.logins.refused import check_logins
-
-        check_logins(topic.logins)
-    for engine in topic.engines:
-        from focused.features.engines.registry import make_engine
-
-        make_engine(engine)
+    for added in added_fields(topic):
+        added.check()
 
 
 def check_flags(topic: Topic, flags: Collection[str]) -> None:
     """A flag is used or refused."""
-    for flag, needed in _NEEDS.items():
-        if flag in flags and getattr(topic, flag) and not getattr(topic, needed) and needed not in flags:
+    for flag in flags:
+        needed = hint_of(Topic.model_fields.get(flag)).needs
+        if needed and getattr(topic, flag) and not getattr(topic, needed) and needed not in flags:
             raise FocusedError(f"--{flag} does nothing without --{needed}".replace("_", "-"))
     is_built_in = "classifier" in topic.model_fields_set and topic.classifier in CLASSIFIERS.keys() - {"trained"}
     if topic.model and is_built_in and "model" in flags:

@@ -7,13 +7,14 @@ from focused.records.errors import FocusedError
 from focused.store import Database
 from focused.store.runs import Run
 from focused.store.topics import StoredTopic
+from focused.topics.added import AddedOptions
 from focused.topics.fields import validate
 from focused.topics.options import Options
 from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 # These belong to the run. The rest, such as concurrency, are each worker's own.
-_OF_THE_RUN = ("max_pages", "max_relevant", "max_time", "max_engine_requests", "delay", "host_concurrency")
+_OF_THE_RUN = ("max_pages", "max_relevant", "max_time", "delay", "host_concurrency", *AddedOptions.model_fields)
 
 
 def start_run(

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from dataclasses import asdict
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -100,7 +99,7 @@ def get_crawl(
         elif run:
             speed = run.fetched / max(run.seen_at - run.started_at, 0.001)
         state, reason = _state(crawl, run, is_running)
-        values: dict[str, object] = asdict(status) | {"topics": db.topics.names(), "stopped_because": reason}
+        values: dict[str, object] = status.row() | {"topics": db.topics.names(), "stopped_because": reason}
     values |= {"pages_per_second": round(speed, 2), "active_at": moment(run.seen_at) if run else None}
     values |= {"name": crawl.name, "topic": topic, "state": state, "can_stop": crawl.is_ours()}
     return CrawlStatus.model_validate(values)

@@ -1,6 +1,5 @@
 """Sends the pages that need it through the browser, and counts the shells that went without."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from scrapy import Request, signals
@@ -8,15 +7,15 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
-from focused.features.browser.shells import could_be_shell, is_shell
+from focused.features.browser.fields import BrowserFields
+from focused.features.browser.shells import EMPTY_SHELL, could_be_shell, is_shell
 from focused.pages.formats import is_html
-from focused.records.entry import EMPTY_SHELL, LISTINGS, Kind
+from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.middlewares.analysis import download_of
 from focused.scrapy_ext.session import Session, SessionPart
 from focused.topics.scope import url_matcher
-from focused.topics.topic import Topic
 
 if TYPE_CHECKING:
     from focused.features.browser.renderer import Renderer
@@ -32,7 +31,7 @@ class RenderMiddleware(SessionPart):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         # A page is stored once for all topics, so one topic's revisit must not replace it with its shell.
-        topics: Sequence[Topic] = [topic.definition for topic in session.crawl.topics]
+        topics = [BrowserFields.of(topic.definition) for topic in session.crawl.topics]
         if not any(topic.needs_browser for topic in topics):
             raise NotConfigured
         self._takes_shells = any(topic.render for topic in topics)
@@ -92,7 +91,7 @@ class ShellMiddleware(SessionPart):
         analysis, download = fetch.outcome.analysis, fetch.outcome.download
         is_suspect = analysis and could_be_shell(analysis.page) and RENDERED not in response.flags
         if is_suspect and download and is_shell(download):
-            fetch.outcome.reason = EMPTY_SHELL
+            fetch.outcome.reason, fetch.outcome.is_incomplete = EMPTY_SHELL, True
             for name in _VALIDATORS:  # or a later refresh with a browser would get only a 304
                 download.headers.pop(name, None)
         return response

@@ -1,6 +1,7 @@
 """Finding Chromium, and saying what is missing."""
 
 import os
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,7 +9,9 @@ from shutil import which
 
 from scrapy.settings import BaseSettings
 
+from focused.features.browser.fields import BrowserFields
 from focused.records.errors import FocusedError
+from focused.topics.topic import Topic
 
 _SETTING = "FOCUSED_BROWSER"
 _USUAL = (
@@ -25,6 +28,11 @@ _USUAL = (
 def check_extra() -> None:
     if not (find_spec("playwright") and find_spec("scrapy_playwright")):
         raise FocusedError('rendering needs the browser extra: pip install ".[browser]"')
+
+
+def check_browser(topics: Sequence[Topic], settings: BaseSettings) -> None:
+    if any(BrowserFields.of(topic).needs_browser for topic in topics):
+        find_browser(settings)
 
 
 def find_browser(settings: BaseSettings) -> str:

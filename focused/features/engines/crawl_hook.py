@@ -1,18 +1,19 @@
 """When a crawl asks its search engines: with nothing to fetch, with a falling harvest, and when the strategy wants."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from typing import cast
 
-from focused.crawl.hooks import CrawlHook
+from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.features.engines import querying
-from focused.features.engines.ledger import Account, Reply, load_ledger, save_ledger
+from focused.features.engines import QUERY, querying
+from focused.features.engines.fields import EngineFields, EngineOptions
+from focused.features.engines.ledger import PART, EngineRecord, HitPage, load_ledger, save_ledger
 from focused.features.engines.merging import spread
-from focused.features.engines.question import Question
-from focused.records.entry import Kind, State
+from focused.features.engines.question import Question, url_of
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import fingerprint
+from focused.store import Database
 from focused.topics.options import Options
 
 _FIRST_QUERIES, _GO_FIRST = 3, 5
@@ -22,18 +23,33 @@ _LATEST, _STRETCH, _LOW_HARVEST = 20, 200, 0.2
 _PAGES_BETWEEN_LOOKS = 10
 
 
-class Searching(CrawlHook):
+class Searching(RequestSource):
     def __init__(self, topic: TopicState, options: Options) -> None:
         self.topic = topic
-        self.engines = [] if options.refresh else topic.definition.engines
-        self.most_requests = options.max_engine_requests
+        self.engines = [] if options.refresh else EngineFields.of(topic.definition).engines
+        self.most_requests = cast(EngineOptions, options).max_engine_requests
         self._looked_at = 0
+        self._has_results = False
+
+    @classmethod
+    def for_run(cls, db: Database, run: RunContext) -> Sequence[CrawlHook]:
+        hooks = []
+        for topic in run.active:
+            engines = EngineFields.of(topic.definition).engines
+            for engine in engines:
+                run.guard.trust_origin(url_of(engine))
+            if engines or db.topics.progress(topic.name, PART):  # queries may be left in the queue
+                hooks.append(cls(topic, run.options))
+        return hooks
+
+    def why_no_page(self, first_failure: Outcome | None) -> str | None:
+        return querying.why_no_page(first_failure, self._has_results)
 
     def begin(self, step: Step, is_joining: bool) -> None:
         if is_joining:
             return
         before = load_ledger(step.db, self.topic.name)
-        ledger = {engine: Account() for engine in self.engines} | {e: a.for_new_run() for e, a in before.items()}
+        ledger = {engine: EngineRecord() for engine in self.engines} | {e: a.for_new_run() for e, a in before.items()}
         for engine, account in ledger.items():
             if engine not in self.engines:
                 _withdraw(step, account)
@@ -41,7 +57,7 @@ class Searching(CrawlHook):
 
     def hear(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes:
-            if outcome.entry.kind == Kind.QUERY and outcome.result is not Result.RETRY:
+            if outcome.entry.kind == QUERY and outcome.result is not Result.RETRY:
                 self._take(step, outcome)
         strategy = self.topic.strategy
         if wanted := strategy.search_results_wanted:
@@ -63,7 +79,7 @@ class Searching(CrawlHook):
             return False
         return sum(harvest[-_LATEST:]) / _LATEST < max(_LOW_HARVEST, sum(harvest) / len(harvest) / 2)
 
-    def _ask(self, step: Step, is_due: Callable[[Account], bool], go_first: int = _GO_FIRST) -> None:
+    def _ask(self, step: Step, is_due: Callable[[EngineRecord], bool], go_first: int = _GO_FIRST) -> None:
         """An engine's turn: the next page of each query that was fruitful, and a new query."""
         topic, ledger = self.topic, load_ledger(step.db, self.topic.name)
         due = [engine for engine in self.engines if self._may_ask(ledger[engine]) and is_due(ledger[engine])]
@@ -84,11 +100,11 @@ class Searching(CrawlHook):
             account.asked_at, account.go_first = step.pages, go_first
         save_ledger(step.db, topic.name, ledger)
 
-    def _may_ask(self, account: Account) -> bool:
+    def _may_ask(self, account: EngineRecord) -> bool:
         has_worn_out = account.failures >= _MOST_FAILURES or account.barren >= _MOST_BARREN_TURNS
         return not (account.pending or has_worn_out or account.requests >= self.most_requests)
 
-    def _settle_turn(self, step: Step, account: Account) -> list[Question]:
+    def _settle_turn(self, step: Step, account: EngineRecord) -> list[Question]:
         """Note what the last turn brought. Return the next pages of its replies that were at least half relevant."""
         replies, account.replies = account.replies, []
         if replies:
@@ -114,8 +130,8 @@ class Searching(CrawlHook):
             fresh = querying.unfetched(step, topic, urls)
             querying.follow(step, topic, outcome.entry, outcome.results.hits, spread(fresh)[: account.go_first])
             keys, fresh_keys = list(map(fingerprint, urls)), list(map(fingerprint, fresh))
-            account.replies.append(Reply(hits=keys, fresh=fresh_keys, next_page=querying.next_page(outcome)))
-            account.failures = 0
+            account.replies.append(HitPage(hits=keys, fresh=fresh_keys, next_page=querying.next_page(outcome)))
+            account.failures, self._has_results = 0, True
         else:
             if not account.failures:
                 querying.report_failure(step, topic, outcome, any(reply.fresh for reply in account.replies))
@@ -124,10 +140,9 @@ class Searching(CrawlHook):
         save_ledger(step.db, topic.name, ledger)
 
 
-def _withdraw(step: Step, account: Account) -> None:
+def _withdraw(step: Step, account: EngineRecord) -> None:
     """An engine that this run does not use is not contacted, whatever an earlier run left in the queue."""
-    entries = step.db.queue.entries(account.pending).values()
-    step.db.queue.save(replace(each, state=State.SKIPPED, reason="query withdrawn", due_at=None) for each in entries)
-    step.db.evidence.set_waiting(account.pending, False)
+    entries = list(step.db.queue.entries(account.pending).values())
+    step.withdraw(entries, "query withdrawn")
     account.unanswered += [question.query for question in map(Question.of, entries) if question.page == 1]
     account.pending = []

@@ -5,8 +5,9 @@ import re
 from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field
 
+from focused.topics.extension import FeatureFields
 from focused.topics.fields import web_url
 
 _NAME_AND_URL = re.compile(r"([\w.]+(?::[A-Za-z_]\w*)?)\s*(?:[=＝]|\s|:(?=\s|https?://))\s*(\S+)", re.IGNORECASE)
@@ -40,3 +41,22 @@ Engines = Annotated[
     BeforeValidator(_split),
     AfterValidator(lambda engines: list(dict.fromkeys(engines))),
 ]
+
+
+class EngineFields(FeatureFields):
+    engines: Engines = Field([], description="Search engines to ask, each as searxng=URL or mediawiki=URL.")
+
+    def check(self) -> None:
+        from focused.features.engines.registry import make_engine
+
+        for engine in self.engines:
+            make_engine(engine)
+
+    def starting_points(self) -> list[str]:
+        return [engine.partition("=")[2] for engine in self.engines]
+
+
+class EngineOptions(BaseModel):
+    max_engine_requests: int = Field(
+        100, ge=0, description="The most requests to each search engine for a topic in this run."
+    )

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from focused.features.engines import QUERY
 from focused.features.engines.question import Question
 from focused.features.engines.registry import checked_ask, checked_results, make_engine
 from focused.middlewares import MAY_PASS, end_fetch, retry_after
-from focused.records.entry import Kind
 from focused.records.outcome import Result
 from focused.records.page import Download
 from focused.scrapy_ext.fetch import META_KEY, Fetch
@@ -33,19 +34,27 @@ class RefusalMiddleware(SessionPart):
     """Hears an engine's answer before the politeness does, which would try again."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if (fetch := Fetch.of(request)) and fetch.entry.kind == Kind.QUERY and response.status in MAY_PASS:
+        if (fetch := Fetch.of(request)) and fetch.entry.kind == QUERY and response.status in MAY_PASS:
             engine = make_engine(Question.of(fetch.entry).engine)
             if reason := engine.refusal(download_of(fetch, response)):
                 end_fetch(fetch, Result.FAILED, reason)
         return response
 
 
-def read_answer(fetch: Fetch, answer: Download) -> None:
+class AnswerMiddleware(SessionPart):
+    def process_response(self, request: Request, response: Response) -> Response:
+        if (fetch := Fetch.of(request)) and fetch.entry.kind == QUERY:
+            _read_answer(fetch, download_of(fetch, response))
+            raise IgnoreRequest("an engine's answer is for the frontier")
+        return response
+
+
+def _read_answer(fetch: Fetch, answer: Download) -> None:
     question, outcome, crawl = Question.of(fetch.entry), fetch.outcome, fetch.session.crawl
     outcome.download = answer
     try:
         outcome.results = checked_results(make_engine(question.engine), answer, question.cursor)
-        outcome.result = Result.FETCHED
+        outcome.result, outcome.reason = Result.FETCHED, None
     except EngineError as error:
         outcome.result, outcome.reason = Result.FAILED, str(error)
         if error.wait is not None:
@@ -53,4 +62,4 @@ def read_answer(fetch: Fetch, answer: Download) -> None:
             asked_for = retry_after(answer.headers.get("retry-after", "").encode("latin-1"), now)
             wait = max(asked_for or 0, error.wait * 2**fetch.entry.attempts)
             crawl.frontier.hosts.note_failure(fetch.entry.host, now, wait)
-            outcome.result, outcome.retry_at = Result.RETRY, now + wait
+            outcome.result, outcome.retry_at, outcome.is_invited = Result.RETRY, now + wait, True

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from tempfile import TemporaryDirectory
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 from scrapy.crawler import Crawler
 
+from focused.crawl.hooks import RequestSource
+from focused.features.engines.fields import EngineFields, EngineOptions
 from focused.features.engines.proposing import Proposing
-from focused.features.logins.crawl_hook import LoginLinks
 from focused.frontier.addresses import name_of
 from focused.records.entry import State
 from focused.records.errors import FocusedError
@@ -28,7 +29,7 @@ def propose_seeds(arguments: Mapping[str, Any], limit: int, settings: Mapping[st
         topics = make_plan({**arguments, "store": folder}).topics
         if not topics:
             raise FocusedError("name a topic: give a topic file, keywords or examples")
-        if not topics[0].engines:
+        if not EngineFields.of(topics[0]).engines:
             raise FocusedError(
                 "no search engine is asked unless you name it: give --engines searxng=URL or mediawiki=URL"
             )
@@ -58,8 +59,8 @@ class ProposingSpider(TopicSpider):
     def from_crawler(cls, crawler: Crawler, *args: Any, **kwargs: Any) -> Self:
         spider = super().from_crawler(crawler, *args, **kwargs)
         crawl = spider.session.crawl
-        cls.proposing = Proposing(crawl.active[0], cls.wanted, crawl.options.max_engine_requests)
-        crawl.sources[:] = [cls.proposing, *(each for each in crawl.sources if isinstance(each, LoginLinks))]
+        cls.proposing = Proposing(crawl.active[0], cls.wanted, cast(EngineOptions, crawl.options).max_engine_requests)
+        crawl.hooks[:] = [cls.proposing, *(hook for hook in crawl.hooks if not isinstance(hook, RequestSource))]
         for seed in cls.own_seeds:  # they are not fetched, but open the same addresses as in the topic's crawl
             crawl.guard.trust(name_of(seed))
         return spider

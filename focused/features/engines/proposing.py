@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from focused.crawl.hooks import CrawlHook
+from focused.crawl.hooks import RequestSource
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.features.engines import querying
+from focused.features.engines import QUERY, querying
+from focused.features.engines.fields import EngineFields
 from focused.features.engines.merging import merge, spread
 from focused.features.engines.question import Question, url_of
-from focused.records.entry import Entry, Kind
+from focused.records.entry import Entry
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import fingerprint
 from focused.store import Database
@@ -19,12 +20,12 @@ _QUERIES_A_TURN, _MOST_TURNS = 3, 4
 _CHECKED_FOR_ONE = 2
 
 
-class Proposing(CrawlHook):
+class Proposing(RequestSource):
     """Its store is thrown away, so what it knows stays in memory."""
 
     def __init__(self, topic: TopicState, wanted: int, most_requests: int) -> None:
         self.topic, self.wanted = topic, wanted
-        self._requests_left = dict.fromkeys(topic.definition.engines, most_requests)
+        self._requests_left = dict.fromkeys(EngineFields.of(topic.definition).engines, most_requests)
         self._turns_left = _MOST_TURNS
         self._asked: list[str] = []
         self._next_pages: list[Question] = []
@@ -35,7 +36,7 @@ class Proposing(CrawlHook):
 
     def hear(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         for outcome in outcomes:
-            if outcome.entry.kind != Kind.QUERY or outcome.result is Result.RETRY:
+            if outcome.entry.kind != QUERY or outcome.result is Result.RETRY:
                 continue
             question = Question.of(outcome.entry)
             if outcome.results:
@@ -58,6 +59,9 @@ class Proposing(CrawlHook):
         if not candidates and self._turns_left:
             self._turns_left -= 1
             self._ask(step)
+
+    def why_no_page(self, first_failure: Outcome | None) -> str | None:
+        return querying.why_no_page(first_failure, bool(self._rankings))
 
     def proposals(self, db: Database) -> list[dict[str, Any]]:
         """The relevant pages in the merged order, with each host taking its turn."""
@@ -85,7 +89,9 @@ class Proposing(CrawlHook):
         queries = querying.new_queries(topic, querying.learned_words(step, topic), self._asked, _QUERIES_A_TURN)
         self._asked += queries
         working = {engine for engine, _ in self._rankings}
-        engines = [each for each in topic.definition.engines if each in working or each not in self._failing]
+        engines = [
+            each for each in EngineFields.of(topic.definition).engines if each in working or each not in self._failing
+        ]
         questions = [Question(topic.name, engine, query) for engine in engines for query in queries]
         for question in [*questions, *self._next_pages]:
             if self._requests_left[question.engine]:

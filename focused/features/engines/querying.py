@@ -8,14 +8,17 @@ from focused.crawl.commit.links import Linker
 from focused.crawl.commit.listings import pageless_source
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.features.engines import QUERY
+from focused.features.engines.fields import EngineFields
 from focused.features.engines.question import Question, url_of
 from focused.features.engines.wording import next_query
-from focused.features.logins.tables import LoginQueries
-from focused.frontier.traps import MAX_URL_LENGTH
-from focused.records.entry import SEED_SCORE, Entry
+from focused.frontier.admission import admit
+from focused.records.entry import Entry
+from focused.records.feature import Reach
 from focused.records.hits import Hit
 from focused.records.outcome import Outcome, OwnRequest
 from focused.records.page import Link
+from focused.records.priority import Tier
 from focused.records.urls import fingerprint
 
 logger = logging.getLogger(__name__)
@@ -27,13 +30,13 @@ _AHEAD = 2  # as a priority: no built-in strategy scores a link higher
 
 def learned_words(step: Step, topic: TopicState) -> list[str]:
     """From the examples and the best pages, against those that are off the topic. Members' pages teach none."""
-    db, topic, logins = step.db, topic.definition, LoginQueries(step.db.connection)
-    verdicts = db.verdicts.get(topic.name, logins.public(db.pages.sample(_PAGES_SAMPLED)))
+    db, private = step.db, step.db.private_sites
+    verdicts = db.verdicts.get(topic.name, private.public(db.pages.sample(_PAGES_SAMPLED)))
     best = sorted((key for key in verdicts if verdicts[key].relevant), key=lambda key: -verdicts[key].score)
     others = [key for key in verdicts if not verdicts[key].relevant]
     examples = [each for each in db.topics.examples(topic.name) if each.text is not None]
-    if logins.sites():  # an example from a file may be a members' page that the user saved
-        public = set(logins.public(each.key for each in examples if each.key is not None))
+    if private.sites():  # an example from a file may be a members' page that the user saved
+        public = set(private.public(each.key for each in examples if each.key is not None))
         examples = [each for each in examples if each.key in public]
 
     def texts(relevant: bool, keys: list[int]) -> list[str]:
@@ -42,7 +45,7 @@ def learned_words(step: Step, topic: TopicState) -> list[str]:
         pages = [each.page() for each in stored.values()]
         return [f"{each.title}\n{each.text}" for each in given] + [f"{each.title}\n{each.text}" for each in pages]
 
-    known = topic.keywords + topic.negative_keywords
+    known = topic.definition.keywords + topic.definition.negative_keywords
     return telling_words(texts(True, best), texts(False, others), topic.analyser.segmenter, without=known)
 
 
@@ -57,8 +60,7 @@ def new_queries(topic: TopicState, learned: Sequence[str], asked: Sequence[str],
 def ask(step: Step, topic: TopicState, questions: Iterable[Question]) -> list[int]:
     """Return the keys of the requests."""
     entries = [question.entry() for question in questions]
-    step.db.queue.save(entries)
-    step.pin(topic, entries, SEED_SCORE)
+    step.enqueue(topic, entries, Tier.SEED, Reach.GIVEN)
     return [entry.key for entry in entries]
 
 
@@ -73,7 +75,7 @@ def unfetched(step: Step, topic: TopicState, urls: Sequence[str]) -> list[str]:
     """Those that the topic may still fetch."""
     known = step.db.queue.entries(map(fingerprint, urls))
     waiting = [url for url in urls if (entry := known.get(fingerprint(url))) is None or entry.is_waiting]
-    return [url for url in waiting if len(url) <= MAX_URL_LENGTH and topic.scope.link_refusal(url, 1) is None]
+    return [url for url in waiting if not admit(topic.scope, url, 1, is_link=True)]
 
 
 def follow(step: Step, topic: TopicState, query: Entry, hits: Iterable[Hit], first: Iterable[str]) -> None:
@@ -85,5 +87,13 @@ def follow(step: Step, topic: TopicState, query: Entry, hits: Iterable[Hit], fir
 
 def report_failure(step: Step, topic: TopicState, outcome: Outcome, has_answered: bool) -> None:
     """A crawl with nothing else to start from is about to end with the same words as its error."""
-    if step.pages or has_answered or topic.definition.seeds or len(topic.definition.engines) > 1:
+    if step.pages or has_answered or topic.definition.seeds or len(EngineFields.of(topic.definition).engines) > 1:
         logger.warning("The search engine at %s failed: %s", url_of(Question.of(outcome.entry).engine), outcome.reason)
+
+
+def why_no_page(failure: Outcome | None, has_results: bool) -> str | None:
+    if failure and failure.entry.kind == QUERY:
+        return f"the search engine at {failure.entry.url.partition('#')[0]} failed: {failure.reason}"
+    if has_results and not failure:
+        return "the search engines found no page within the topic's scope: try other keywords"
+    return None

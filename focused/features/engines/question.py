@@ -4,7 +4,8 @@ import json
 from typing import Any, NamedTuple, Self
 from urllib.parse import quote_plus
 
-from focused.records.entry import Entry, Kind
+from focused.features.engines import QUERY
+from focused.records.entry import Entry
 from focused.records.urls import fingerprint, host_of
 
 
@@ -28,5 +29,5 @@ class Question(NamedTuple):
     def entry(self) -> Entry:
         """Its URL is for people to read, as in `focused why`. The engine words the real one, which may hold a key."""
         url, request = url_of(self.engine), json.dumps(self._asdict())
-        key = fingerprint(url, Kind.QUERY, request.encode())
-        return Entry(key, f"{url}#{quote_plus(self.query)}", host_of(url), Kind.QUERY, request=request)
+        key = fingerprint(url, QUERY, request.encode())
+        return Entry(key, f"{url}#{quote_plus(self.query)}", host_of(url), QUERY, request=request)

@@ -2,19 +2,22 @@
 
 from collections.abc import Iterable, Sequence
 
-from focused.crawl.hooks import CrawlHook
+from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.features.forms import FORM
+from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.finder import SearchFormFinder
 from focused.features.forms.markup.safety import refusal
 from focused.features.forms.querying.asking import FIRST_PROMISE, ask
 from focused.features.forms.querying.exchange import Exchange
 from focused.features.forms.querying.requests import send
-from focused.features.forms.tables import StoredForm
-from focused.records.entry import Kind
+from focused.features.forms.tables import FormQueries, StoredForm
+from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome
 from focused.records.page import Download
 from focused.records.urls import fingerprint, host_of
+from focused.store import Database
 from focused.store.topics import LearnedState
 
 _FORMS_A_HOST = 10
@@ -23,7 +26,13 @@ _TURNS_WHEN_IDLE = 16
 _SEEN = "forms"  # the topic's state that says how many of the stored pages were looked through
 
 
-class FormSource(CrawlHook):
+class NoForms(CrawlHook):
+    def refusal(self, entry: Entry) -> str | None:
+        """An earlier run may have left a request in the queue."""
+        return "forms are not filled in" if entry.kind == FORM else None
+
+
+class FormSource(RequestSource):
     def __init__(self, topics: Sequence[TopicState], retry_failed: bool) -> None:
         self._topics = {topic.name: topic for topic in topics}
         self._retry_failed = retry_failed
@@ -32,18 +41,25 @@ class FormSource(CrawlHook):
         self._hosts: dict[str, set[str]] = {}  # by topic: where the user began, or the topic was found
         self._next_turn = 0  # in pages of the store
 
+    @classmethod
+    def for_run(cls, db: Database, run: RunContext) -> Sequence[CrawlHook]:
+        filling = [topic for topic in run.active if FormFields.of(topic.definition).fill_forms]
+        return [cls(filling, run.options.retry_failed) if filling and not run.options.refresh else NoForms()]
+
     def begin(self, step: Step, is_joining: bool) -> None:
         db = step.db
         self._find_hosts(step)
         if is_joining:
             return
         for name in self._topics:
-            db.forms.reopen(name, self._retry_failed)  # the topic's words or limits may have changed
+            db.of(FormQueries).reopen(name, self._retry_failed)  # the topic's words or limits may have changed
         seen = min(state.pages if (state := db.topics.progress(name, _SEEN)) else 0 for name in self._topics)
         for batch in db.pages.batches(after=seen):
             entries = db.queue.entries(page.key for page in batch)
-            self._notice(step, ((page.key, page.download()) for page in batch if entries[page.key].kind != Kind.FORM))
-        for form in db.forms.busy(self._topics):  # a run that filled in no forms may have skipped their requests
+            self._notice(step, ((page.key, page.download()) for page in batch if entries[page.key].kind != FORM))
+        for form in db.of(FormQueries).busy(
+            self._topics
+        ):  # a run that filled in no forms may have skipped their requests
             if (entry := db.queue.entry(form.awaited or 0)) and not entry.is_waiting:
                 send(step, self._topics[form.topic], form, entry)
 
@@ -51,7 +67,7 @@ class FormSource(CrawlHook):
         by_key = {outcome.entry.key: outcome for outcome in outcomes if outcome.entry.kind != Kind.ROBOTS}
         self._exchanges = [
             Exchange(step, self._topics[form.topic], form, by_key[form.awaited])
-            for form in step.db.forms.awaiting(by_key)
+            for form in step.db.of(FormQueries).awaiting(by_key)
             if form.topic in self._topics and form.awaited is not None
         ]
 
@@ -62,7 +78,7 @@ class FormSource(CrawlHook):
         pages = [outcome for outcome in outcomes if outcome.change and outcome.analysis]
         for name, hosts in self._hosts.items():
             hosts.update(outcome.entry.host for outcome in pages if outcome.verdicts[name].relevant)
-        self._notice(step, [(each.entry.key, each.download) for each in pages if each.entry.kind != Kind.FORM])
+        self._notice(step, [(each.entry.key, each.download) for each in pages if each.entry.kind != FORM])
         if step.pages >= self._next_turn:
             self._give_turns(step, is_idle=False)
 
@@ -74,7 +90,7 @@ class FormSource(CrawlHook):
     def _find_hosts(self, step: Step) -> None:
         for name, topic in self._topics.items():
             seeds = [step.db.queue.entry(step.db.queue.destination(fingerprint(url))) for url in topic.definition.seeds]
-            self._hosts[name] = {seed.host for seed in seeds if seed} | step.db.forms.relevant_hosts(name)
+            self._hosts[name] = {seed.host for seed in seeds if seed} | step.db.of(FormQueries).relevant_hosts(name)
 
     def _notice(self, step: Step, pages: Iterable[tuple[int, Download | None]]) -> None:
         """A box that leads to another host is mostly a web search engine's, which the user has not chosen."""
@@ -85,19 +101,21 @@ class FormSource(CrawlHook):
                     continue
                 met.add(key)
                 for name in self._topics:
-                    known = step.db.forms.keys_on(name, host := host_of(form.action))
+                    known = step.db.of(FormQueries).keys_on(name, host := host_of(form.action))
                     if key not in known and len(known) < _FORMS_A_HOST and refusal(form) is None:
-                        step.db.forms.save(StoredForm(name, key, host, page_key, form.to_json(), FIRST_PROMISE))
+                        step.db.of(FormQueries).save(
+                            StoredForm(name, key, host, page_key, form.to_json(), FIRST_PROMISE)
+                        )
 
     def _give_turns(self, step: Step, is_idle: bool) -> int:
         """One query at a time on a host, since a site may keep the last search in its session."""
         db, given = step.db, 0
-        busy = {form.host for form in db.forms.busy(self._topics)}
+        busy = {form.host for form in db.of(FormQueries).busy(self._topics)}
         for name, topic in self._topics.items():
             turns = _TURNS_WHEN_IDLE if is_idle else 1
-            for key, host in db.forms.ready(name, None if is_idle else step.pages):
+            for key, host in db.of(FormQueries).ready(name, None if is_idle else step.pages):
                 may_go = turns and host in self._hosts[name] and host not in busy
-                if may_go and (form := db.forms.get(name, key)) and ask(step, topic, form):
+                if may_go and (form := db.of(FormQueries).get(name, key)) and ask(step, topic, form):
                     busy.add(host)
                     turns, given = turns - 1, given + 1
             db.topics.save_state(name, _SEEN, LearnedState(1, step.pages, {}))

@@ -6,10 +6,40 @@ from dataclasses import astuple, dataclass, field
 from enum import StrEnum
 
 import numpy as np
-from sqlalchemy import func, select, update
+from sqlalchemy import Column, Double, Integer, LargeBinary, Table, Text, func, select, update
 
-from focused.store.schema import form_queries, forms, pages, verdicts
+from focused.store.schema import Int64, key_column, metadata, name_column, pages, required, verdicts
 from focused.store.sql import KEYS, Queries, upsert
+
+# The search forms that a topic may fill in; the columns are StoredForm.
+forms = Table(
+    "forms",
+    metadata,
+    name_column("topic"),
+    key_column(),
+    Column("host", Text, nullable=False, index=True),
+    required("page", Int64),
+    required("definition", Text),  # JSON
+    required("promise", Double),
+    required("due", Int64),
+    Column("awaited", Int64, index=True),
+    required("errors", Integer),
+    Column("closed_because", Text),
+)
+
+# After the first two, the columns are FormQuery.
+form_queries = Table(
+    "form_queries",
+    metadata,
+    name_column("topic"),
+    key_column("form"),
+    key_column("number"),
+    required("filling", Text),  # JSON
+    Column("reply", Text),
+    Column("reason", Text),
+    required("pages", Integer),
+    required("results", LargeBinary),  # 64-bit keys
+)
 
 _AWAITING = select(forms).where(forms.c.awaited.in_(KEYS))
 
@@ -37,7 +67,7 @@ class StoredForm:
 
 
 @dataclass(slots=True)
-class Query:
+class FormQuery:
     number: int
     filling: dict[str, str]  # by field name; the other fields kept their values
     reply: Reply | None = None  # None until its first page is in
@@ -74,16 +104,16 @@ class FormQueries(Queries):
         values = {"closed_because": None} | ({"errors": 0} if forget_errors else {})
         self.connection.execute(update(forms).where(forms.c.topic == topic).values(values))
 
-    def queries(self, form: StoredForm) -> list[Query]:
+    def queries(self, form: StoredForm) -> list[FormQuery]:
         query = select(form_queries).where(form_queries.c.topic == form.topic, form_queries.c.form == form.key)
         return [
-            Query(number, json.loads(filling), reply and Reply(reply), reason, count, _unpacked(results))
+            FormQuery(number, json.loads(filling), reply and Reply(reply), reason, count, _unpacked(results))
             for _, _, number, filling, reply, reason, count, results in self.connection.execute(
                 query.order_by(form_queries.c.number)
             )
         ]
 
-    def save_query(self, form: StoredForm, query: Query) -> None:
+    def save_query(self, form: StoredForm, query: FormQuery) -> None:
         filling, results = json.dumps(query.filling), np.array(query.results, "<i8").tobytes()
         row = (form.topic, form.key, query.number, filling, query.reply, query.reason, query.pages, results)
         upsert(self.connection, form_queries, [row])

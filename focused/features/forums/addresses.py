@@ -65,7 +65,7 @@ def other_views(page: Page) -> set[int]:
     own = [(link, link.url[len(site) - 1 :]) for link in page.links if link.url.startswith(site)]
     has_threads = any(_THREAD.search(path) for _, path in own) or _THREAD.search(page.url)
     # A name such as "bird community" makes no forum, and there `?order=owls` or `?action=report` is a page.
-    if not (page.posts or has_threads or any(_SCRIPT.search(path) for _, path in own)):
+    if not (page.notes.get("posts") or has_threads or any(_SCRIPT.search(path) for _, path in own)):
         return set()
     return {
         link.key

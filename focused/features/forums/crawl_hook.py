@@ -1,21 +1,34 @@
-"""Keeping to a relevant thread until its last page."""
+"""Keeping to a relevant thread until its last page, and away from other views of it."""
 
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
-from focused.features.forums.addresses import other_pages
+from collections.abc import Collection, Mapping, Sequence
+
+from focused.crawl.hooks import CrawlHook, RunContext
+from focused.features.forums.addresses import other_pages, other_views
 from focused.records.page import Page, Verdict
+from focused.store import Database
 
-_SOON = 1.0  # as a bonus: ahead of any link that a strategy scores from 0 to 1
-_FADING = 0.9
+OTHER_VIEW = "trap: another view of a forum"
+_SOON, _FADING = 1.0, 0.9
 
 
-def thread_bonuses(step: Step, topic: TopicState, key: int, page: Page, verdict: Verdict) -> dict[int, float]:
-    """For the other pages of a relevant thread.
+class ThreadLinks(CrawlHook):
+    def __init__(self, avoids_traps: bool) -> None:
+        self._avoids_traps = avoids_traps
 
-    Replies seldom name their subject again, so a page that is off the topic hands on most of its own bonus.
-    """
-    bonus = _SOON
-    if not verdict.relevant:
-        own = step.db.evidence.rows(topic.name, [key]).get(key)
-        bonus = _FADING * min(own.bonus, _SOON) if own else 0.0
-    return dict.fromkeys(other_pages(page), bonus) if bonus > 0 else {}
+    @classmethod
+    def for_run(cls, db: Database, run: RunContext) -> Sequence[CrawlHook]:
+        return [cls(bool(run.options.trap_limit))]
+
+    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, str]:
+        views = other_views(page) if self._avoids_traps and page.notes.get("is_forum") else set()
+        return dict.fromkeys(views.difference(own), OTHER_VIEW)
+
+    def link_bonuses(self, db: Database, topic: str, key: int, page: Page, verdict: Verdict) -> Mapping[int, float]:
+        """Replies seldom name their subject again, so a page that is off the topic hands on most of its own bonus."""
+        if not page.notes.get("posts"):
+            return {}
+        bonus = _SOON
+        if not verdict.relevant:
+            own = db.evidence.rows(topic, [key]).get(key)
+            bonus = _FADING * (_SOON if own.tier else min(own.bonus, _SOON)) if own else 0.0
+        return dict.fromkeys(other_pages(page), bonus) if bonus > 0 else {}

@@ -18,6 +18,8 @@ from focused.store import Database
 
 ACTION, MAY_ACT, FOREIGN = "action link", "may act on the account", "linked only from other sites"
 
+WITHHELD = "account withheld"  # among an outcome's flags
+
 
 class Access(NamedTuple):
     is_fetched: bool
@@ -47,12 +49,12 @@ def access_to(db: Database, entry: Entry, sites: set[str], given: set[int]) -> A
     stored = LoginQueries(db.connection).signs([entry.key]).get(entry.key)
     is_direct = not entry.redirects and stored != Sign.FOREIGN
     is_start = is_direct and not entry.depth and stored in (None, Sign.READS)
-    if entry.kind == Kind.QUERY or entry.key in given or is_start:
+    if entry.policy.is_named_by_user or entry.key in given or is_start:
         return SIGNED
     if is_direct and entry.spider and _is_spiders_own(db, entry):
         is_get = "method" not in json.loads(entry.request or "{}")
         return BY_SIGN[Sign.ACTS] if is_get and sign_of_url(entry.url, with_tokens=False) is Sign.ACTS else SIGNED
-    if (by_url := sign_of_url(entry.url, with_tokens=entry.kind != Kind.FORM)) is Sign.ACTS:
+    if (by_url := sign_of_url(entry.url, with_tokens=not entry.policy.is_managed)) is Sign.ACTS:
         return BY_SIGN[by_url]
     if entry.url == f"{origin_of(entry.url)}/":
         return SIGNED

@@ -14,7 +14,7 @@ from scrapy.http import Headers, Response
 from scrapy.http.cookies import CookieJar
 
 from focused.features.logins.cookie_files import site_cookies
-from focused.features.logins.fields import Login
+from focused.features.logins.login import Login
 from focused.records.errors import FocusedError
 
 _REDACTED = b"redacted"

@@ -11,7 +11,7 @@ from http.cookiejar import Cookie
 from pathlib import Path
 from typing import Any
 
-from focused.features.logins.fields import Login
+from focused.features.logins.login import Login
 from focused.pages.files import read_bytes, read_text
 from focused.records.errors import FocusedError
 

@@ -1,42 +1,65 @@
 """Noting what a site with an account links to, and fetching again what it vouches for after all."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from focused.crawl.hooks import CrawlHook
+from focused.crawl.hooks import CrawlHook, RunContext
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.features.logins.access import SIGNED, access_to, given_keys, speaks_for_site
+from focused.features.logins.access import SIGNED, WITHHELD, access_to, given_keys, speaks_for_site
 from focused.features.logins.actions import Sign, sign_of_url, signs_of_links
+from focused.features.logins.fields import logins_of
+from focused.features.logins.login import LOGOUT, Login
+from focused.features.logins.refused import queue_refused_pages
+from focused.features.logins.repeats import Repeats
 from focused.features.logins.tables import LoginQueries
-from focused.records.entry import PINNED, Entry, Kind, State
+from focused.pages.sign_in import is_logout
+from focused.records.credentials import NO_CREDENTIALS
+from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download, Page
+from focused.records.priority import Tier
 from focused.records.sites import covers, sites_of
 from focused.records.urls import fingerprint, origin_of
 from focused.store import Database
 
 
 class LoginLinks(CrawlHook):
-    def __init__(self, active: Sequence[TopicState]) -> None:
+    def __init__(self, active: Sequence[TopicState], logins: Sequence[Login] = ()) -> None:
+        self._logins = logins  # of all the store's topics
         self._active, self.given = active, given_keys(active)
 
+    @classmethod
+    def for_run(cls, db: Database, run: RunContext) -> Sequence[CrawlHook]:
+        logins = logins_of(topic.definition for topic in run.topics)
+        hooks: list[CrawlHook] = [cls(run.active, logins)] if logins or db.private_sites.sites() else []
+        return [*hooks, Repeats()] if db.queue.with_reason(State.FAILED, [NO_CREDENTIALS]) else hooks
+
+    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, str]:
+        ours = (link for link in page.links if any(login.covers(link.url) for login in self._logins))
+        return {link.key: LOGOUT for link in ours if is_logout(link.url, link.anchor)}
+
+    def prepare(self, step: Step) -> None:
+        step.db.of(LoginQueries).forget_empty_robots(login.site for login in self._logins)
+        if logins := logins_of(topic.definition for topic in self._active):
+            queue_refused_pages(step, logins)
+
     def begin(self, step: Step, is_joining: bool) -> None:
-        sites = [login.site for topic in step.topics for login in topic.definition.logins]
+        sites = [login.site for login in self._logins]
         add_sites(step.db, [*sites, *LoginQueries(step.db.connection).sites()], self.given)
         self._fetch_again(step, self.given)
 
     def hear(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         db, queries = step.db, LoginQueries(step.db.connection)
         outcomes = [each for each in outcomes if each.entry.kind != Kind.ROBOTS and each.result is not Result.RETRY]
-        sites, withheld = list(queries.sites()), [each for each in outcomes if each.is_without_account]
+        sites, withheld = list(queries.sites()), [each for each in outcomes if WITHHELD in each.flags]
         queries.save_strangers((each.entry.key for each in withheld), True)
         risen = []
         for outcome in outcomes:
             entry, own = outcome.entry, sites_of(outcome.entry.url, sites)
             if outcome.redirect and (theirs := sites_of(outcome.redirect.url, sites)):
                 is_own = self._redirect_vouches(db, outcome, outcome.redirect, theirs)
-                sign = sign_of_url(outcome.redirect.url, with_tokens=entry.kind != Kind.FORM)
+                sign = sign_of_url(outcome.redirect.url, with_tokens=not entry.policy.is_managed)
                 risen += queries.raise_signs({outcome.redirect.key: sign if is_own else Sign.FOREIGN})
             if own and speaks_for_site(db, entry):
                 urls = [each.url for each in outcome.listing.urls] if outcome.listing else []
@@ -54,7 +77,7 @@ class LoginLinks(CrawlHook):
         """One that only changes the scheme or adds www stands for the link that led to it."""
         source = outcome.entry
         if sites_of(source.url, sites):
-            return not outcome.is_without_account
+            return WITHHELD not in outcome.flags
         is_respelling = source.host == target.host and source.url.split("/", 3)[3:] == target.url.split("/", 3)[3:]
         return is_respelling and access_to(db, source, sites, self.given) == SIGNED
 
@@ -75,9 +98,7 @@ class LoginLinks(CrawlHook):
         if step.is_refresh or step.db.queue.entry(front.key) or self._has_start_on(step, front):
             return
         for topic in self._active:
-            if topic.scope.refusal(front.url, front.depth) is None:
-                step.db.queue.add([front])
-                step.pin(topic, [front], PINNED)
+            step.enqueue(topic, [front], Tier.DUE)
 
     def _has_start_on(self, step: Step, front: Entry) -> bool:
         seeds = (url for topic in self._active for url in topic.definition.seeds)

@@ -2,15 +2,15 @@
 
 from focused.features.forms.markup.reading import FormReader
 from focused.features.logins.form_finder import LoginFailed, fill_login_form
-from focused.features.logins.visit import Visit
-from focused.features.logins.walls import Answer
+from focused.features.logins.visit import SignedFetch
+from focused.features.logins.walls import WallCheck
 from focused.pages.sign_in import asks_for_password, is_logout, offers_logout
 from focused.records.urls import origin_of
 
 _MAX_REDIRECTS = 10
 
 
-async def log_in(visit: Visit, form: str) -> None:
+async def log_in(visit: SignedFetch, form: str) -> None:
     """Raises LoginFailed. A refusal that is not recognised here shows at the next page."""
     account = visit.account
     account.forget_session()
@@ -40,8 +40,8 @@ async def log_in(visit: Visit, form: str) -> None:
 
 
 async def _follow(
-    visit: Visit, answer: Answer, body: bytes | None = None, headers: dict[str, str] | None = None
-) -> Answer:
+    visit: SignedFetch, answer: WallCheck, body: bytes | None = None, headers: dict[str, str] | None = None
+) -> WallCheck:
     """Redirects are followed only within the site and its form's origin."""
     for _ in range(_MAX_REDIRECTS):
         target = answer.redirect

@@ -5,12 +5,12 @@ from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddlewa
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.features.logins.access import ACTION, SIGNED, Access, access_to
+from focused.features.logins.access import ACTION, SIGNED, WITHHELD, Access, access_to
 from focused.features.logins.actions import Sign, sign_of_post, sign_of_url
 from focused.features.logins.crawl_hook import LoginLinks, add_sites
-from focused.features.logins.fields import Login
+from focused.features.logins.login import Login
 from focused.features.logins.tables import LoginQueries
-from focused.features.logins.walls import Answer
+from focused.features.logins.walls import WallCheck
 from focused.middlewares import end_fetch
 from focused.records.credentials import is_secret_name
 from focused.records.entry import Entry, Kind
@@ -22,13 +22,13 @@ from focused.scrapy_ext.session import Session
 _WITHHELD_BECAUSE = "_withheld_because"
 
 
-class Guard:
+class ReadOnlyGuard:
     def __init__(self, session: Session, known: set[str]) -> None:
         self._session, self._crawl, self._known = session, session.crawl, known
         self._compression = HttpCompressionMiddleware.from_crawler(session.spider.crawler)
-        links = next((source for source in self._crawl.sources if isinstance(source, LoginLinks)), None)
+        links = next((source for source in self._crawl.hooks if isinstance(source, LoginLinks)), None)
         if links is None:
-            self._crawl.sources.append(links := LoginLinks(self._crawl.active))
+            self._crawl.hooks.append(links := LoginLinks(self._crawl.active))
         self._given = links.given
 
     async def admit(self, fetch: Fetch, request: Request, sites: set[str]) -> bool:
@@ -39,11 +39,14 @@ class Guard:
             return True
         if not access.is_fetched:
             # A stored page stays the member's. Anything else gets its turn if the site vouches for it later.
-            fetch.contacted, fetch.outcome.is_without_account = False, fetch.entry.kind != Kind.REVISIT
+            fetch.contacted = False
+            if fetch.entry.kind != Kind.REVISIT:
+                fetch.outcome.flags.add(WITHHELD)
             if fetch.entry.kind == Kind.ROBOTS:
                 end_fetch(fetch, Result.FAILED, "HTTP 302")  # as a file that redirects without end
             end_fetch(fetch, Result.SKIPPED, access.reason)
-        fetch.outcome.is_without_account, request.meta[_WITHHELD_BECAUSE] = True, access.reason
+        fetch.outcome.flags.add(WITHHELD)
+        request.meta[_WITHHELD_BECAUSE] = access.reason
         _withhold(request)
         return False
 
@@ -63,7 +66,7 @@ class Guard:
             raise IgnoreRequest(ACTION)
         way = [*request.meta.get("redirect_urls", []), *([page.entry.url] if page else [])]
         is_own = all(sites_of(url, sites) or _is_signed_sibling(url, request, self._known) for url in way)
-        if sign is Sign.READS and is_own and not (page and page.outcome.is_without_account):
+        if sign is Sign.READS and is_own and not (page and WITHHELD in page.outcome.flags):
             return True
         _withhold(request)
         return False
@@ -74,7 +77,7 @@ class Guard:
             return
         unpacked = self._compression.process_response(request, response.replace(headers=response.headers.copy()))
         assert isinstance(unpacked, Response), "decompression makes no request"
-        if response.status == 403 or Answer(fetch.entry.url, unpacked).is_wall(login):
+        if response.status == 403 or WallCheck(fetch.entry.url, unpacked).is_wall(login):
             end_fetch(fetch, Result.SKIPPED, request.meta[_WITHHELD_BECAUSE])
 
     def _access(self, entry: Entry, sites: set[str]) -> Access:

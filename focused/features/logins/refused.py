@@ -1,31 +1,22 @@
-"""What logins mean for the start of a run: they are checked, and the pages that were refused get another chance."""
+"""At the start of a run, the pages that were refused get another chance."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from focused.crawl.step import Step
-from focused.features.logins.cookie_files import site_cookies
-from focused.features.logins.fields import Login, distinct
+from focused.features.logins.login import Login
+from focused.features.logins.tables import EXPIRED, FAILED, LoginQueries
 from focused.pages.sign_in import is_login_url
 from focused.records.entry import Entry, State
 from focused.records.urls import host_of
-from focused.store.refusals import EXPIRED, FAILED, RefusalQueries
 
 _UNAUTHORISED, _FORBIDDEN = "HTTP 401", "HTTP 403"
 _CHANCES_WHEN_FORBIDDEN = 2  # some sites say so of an expired login, but most mean the page
 
 
-def check_logins(logins: Sequence[Login]) -> None:
-    """Raise for a variable or a cookie file that is missing."""
-    for login in distinct(logins):
-        login.expand(login.user or "")
-        login.secrets()
-        site_cookies(login)
-
-
 def queue_refused_pages(step: Step, logins: Sequence[Login]) -> None:
     """A new run may have a fresh login, or the first one. Stored pages become due, and the others are queued."""
-    queries, hosts = RefusalQueries(step.db.connection), {host_of(login.site.replace("*.", "")) for login in logins}
+    queries, hosts = LoginQueries(step.db.connection), {host_of(login.site.replace("*.", "")) for login in logins}
     refused = queries.with_reason(hosts, (EXPIRED, FAILED, _UNAUTHORISED, _FORBIDDEN))
     refused += [entry for entry, target in queries.redirected(hosts) if _was_sent_to_log_in(entry, target)]
     refused = [entry for entry in refused if any(login.covers(entry.url) for login in logins)]

@@ -13,18 +13,18 @@ from scrapy.http import Response
 
 from focused.features.logins.account import Account
 from focused.features.logins.actions import Sign, sign_of_url
-from focused.features.logins.fields import LOGOUT, Login
 from focused.features.logins.form import log_in
 from focused.features.logins.form_finder import LoginFailed
-from focused.features.logins.visit import TryLater, Visit
-from focused.features.logins.walls import Answer, leads_to_login
+from focused.features.logins.login import LOGOUT, Login
+from focused.features.logins.tables import EXPIRED, FAILED
+from focused.features.logins.visit import SignedFetch, TryLater
+from focused.features.logins.walls import WallCheck, leads_to_login
 from focused.middlewares import end_fetch
 from focused.pages.sign_in import is_account_url, is_logout
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.handlers.failures import describe_failure
-from focused.store.refusals import EXPIRED, FAILED
 
 logger = logging.getLogger("focused.logins")
 
@@ -34,7 +34,7 @@ _REST_AFTER_FUTILE_LOGIN = 600.0
 _REDIRECTS_AHEAD, _BYTES_AHEAD = 3, 512 * 1024
 
 
-class Site:
+class LoginSite:
     def __init__(self, login: Login, crawler: Crawler) -> None:
         self.login = login
         self._account = Account(login)
@@ -48,7 +48,7 @@ class Site:
         self._closed_because: str | None = None
 
     async def fetch(self, fetch: Fetch, request: Request) -> Response:
-        visit = Visit(fetch, self._account, self._compression)
+        visit = SignedFetch(fetch, self._account, self._compression)
         if self._account.take_new_file():
             self._refusals, self._has_warned, self._closed_because = 0, False, None
         try:
@@ -72,7 +72,7 @@ class Site:
         assert isinstance(unpacked, Response), "decompression makes no request"
         return self._account.without_secrets(unpacked)
 
-    async def _page(self, fetch: Fetch, visit: Visit, request: Request) -> Answer:
+    async def _page(self, fetch: Fetch, visit: SignedFetch, request: Request) -> WallCheck:
         is_fresh = await self._log_in(fetch, visit, unless_after=0)
         logins, answer = self._logins, await visit.page(request)
         is_refused = await self._is_refusal(fetch, visit, answer)
@@ -91,7 +91,7 @@ class Site:
             self._refusals, self._was_accepted = 0, True
         return answer
 
-    async def _log_in(self, fetch: Fetch, visit: Visit, unless_after: int) -> bool:
+    async def _log_in(self, fetch: Fetch, visit: SignedFetch, unless_after: int) -> bool:
         """Return whether this fetch did. Those that wait for the lock find it done."""
         visit.must_rest |= self._lock.locked()
         async with self._lock:
@@ -114,7 +114,7 @@ class Site:
             end_fetch(fetch, Result.FAILED, self._closed_because)
         return bool(self.login.form) and is_needed
 
-    async def _is_refusal(self, fetch: Fetch, visit: Visit, answer: Answer) -> bool:
+    async def _is_refusal(self, fetch: Fetch, visit: SignedFetch, answer: WallCheck) -> bool:
         """Once a redirect is recorded the page counts as moved, so first see whether it ends at a login page."""
         for _ in range(_REDIRECTS_AHEAD):
             target = answer.redirect

@@ -8,7 +8,7 @@ from scrapy.http import Response
 
 from focused.features.logins.account import Account
 from focused.features.logins.actions import Sign, sign_of_url
-from focused.features.logins.walls import Answer
+from focused.features.logins.walls import WallCheck
 from focused.frontier import robots
 from focused.middlewares import MAY_PASS, retry_after
 from focused.records.urls import host_of, origin_of
@@ -23,7 +23,7 @@ class TryLater(Exception):
     """The message is the reason."""
 
 
-class Visit:
+class SignedFetch:
     def __init__(self, fetch: Fetch, account: Account, compression: HttpCompressionMiddleware) -> None:
         self.account = account
         self.must_rest = False  # the frontier has kept the delay before the first request
@@ -31,18 +31,18 @@ class Visit:
         self._crawl, self._crawler = fetch.session.crawl, fetch.session.spider.crawler
         self._rules: dict[str, robots.Rules] = {}
 
-    async def page(self, request: Request) -> Answer:
+    async def page(self, request: Request) -> WallCheck:
         """The request that the frontier gave out, which has been through the middlewares."""
         signed = self.account.signed(request)
         response = await self._send(signed, is_aside=False)
         request.meta["download_latency"] = signed.meta.get("download_latency")
         unpacked = self._compression.process_response(signed, response)
         assert isinstance(unpacked, Response), "decompression makes no request"
-        return Answer(self._fetch.entry.url, unpacked)
+        return WallCheck(self._fetch.entry.url, unpacked)
 
     async def aside(
         self, url: str, body: bytes | None = None, headers: dict[str, str] | None = None, first_bytes: int = 0
-    ) -> Answer:
+    ) -> WallCheck:
         """A GET or POST that is no page of the crawl. It is neither logged nor stored."""
         meta = _ASIDE | ({KEEP_FIRST_BYTES: first_bytes} if first_bytes else {})
         headers = (headers or {}) | ({"Accept-Encoding": "identity"} if first_bytes else {})
@@ -54,7 +54,7 @@ class Visit:
             self._crawl.frontier.hosts.note_failure(host_of(url), now, wait)
             self._fetch.outcome.retry_at = None if wait is None else now + wait
             raise TryLater(f"HTTP {response.status}")
-        return Answer(url, response)
+        return WallCheck(url, response)
 
     async def is_allowed(self, url: str) -> bool:
         """By robots.txt. A login form may be on an origin that the frontier has never met."""

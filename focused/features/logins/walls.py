@@ -5,7 +5,7 @@ from functools import cached_property
 from scrapy.http import Response
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.features.logins.fields import Login
+from focused.features.logins.login import Login
 from focused.pages.directives import read_directives
 from focused.pages.formats import decode, is_html
 from focused.pages.markup import quick_tree
@@ -16,7 +16,7 @@ from focused.records.urls import normalise, resolve
 _REDIRECTS = (301, 302, 303, 307, 308)
 
 
-class Answer:
+class WallCheck:
     def __init__(self, url: str, response: Response) -> None:
         self.url, self.status, self.response = url, response.status, response
         headers = {name: (response.headers.get(name) or b"").decode("latin-1") for name in ("content-type", "refresh")}

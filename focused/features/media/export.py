@@ -10,6 +10,7 @@ from focused.export.files import replacing
 from focused.export.formats import Counted, by_ending, write_rows
 from focused.export.rows import Row, is_private, timestamp
 from focused.features.media.finding import KINDS
+from focused.features.media.tables import MediaQueries
 from focused.records.errors import FocusedError
 from focused.store import Database
 
@@ -20,7 +21,7 @@ _INDEX = "index.csv"
 def write_media(path: Path, db: Database, topic: str | None = None, include_irrelevant: bool = False) -> int:
     """Return how many files were written. Each is named for its content, so no site has a say in a name."""
     by_ending(path, {".zip": None})
-    if not db.media.count():
+    if not db.of(MediaQueries).count():
         raise FocusedError("the store has no images, audio or video: crawl with --media to keep them")
     keys = db.verdicts.best(db.topics.names(topic), relevant_only=not include_irrelevant)
     rows: Counted[Row] = Counted(())
@@ -40,7 +41,7 @@ def _adding(archive: ZipFile, db: Database, pages: Sequence[int]) -> Iterator[Ro
     added: set[str] = set()
     mode = 0o600 if is_private(db) else 0o644
     for key in pages:
-        if not (files := db.media.of_page(key)) or not (page := db.pages.get(key)):
+        if not (files := db.of(MediaQueries).of_page(key)) or not (page := db.pages.get(key)):
             continue
         for file, description in files:
             kind = KINDS[file.ending]
@@ -48,6 +49,6 @@ def _adding(archive: ZipFile, db: Database, pages: Sequence[int]) -> Iterator[Ro
                 added.add(name)
                 member = ZipInfo(name, gmtime(file.fetched_at)[:6])
                 member.external_attr = mode << 16
-                archive.writestr(member, db.media.body(file.key))
+                archive.writestr(member, db.of(MediaQueries).body(file.key))
             values = (name, kind, file.size, file.url, description, page.url, page.title, timestamp(file.fetched_at))
             yield dict(zip(MEDIA_FIELDS, values, strict=True))

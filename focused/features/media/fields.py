@@ -2,19 +2,20 @@
 
 from typing import Annotated
 
-from pydantic import AfterValidator, ByteSize
+from pydantic import AfterValidator, ByteSize, Field
 
-from focused.records.entry import MEDIA
-from focused.topics.fields import Words
+from focused.features.media import MediaKind
+from focused.topics.extension import FeatureFields
+from focused.topics.fields import Hint, Words
 
 _LARGEST = 256 * 2**20  # a file is held in memory, and in one row of the store
 
 
 def _kinds(words: list[str]) -> list[str]:
     named = {word.lower().removesuffix("s") for word in " ".join(words).split()}
-    if unknown := named - {*MEDIA, "all", "none"}:
-        raise ValueError(f"{min(unknown)!r} is not one of {', '.join(MEDIA)}, all and none")
-    return [kind.value for kind in MEDIA if named & {kind, "all"}]
+    if unknown := named - {*MediaKind, "all", "none"}:
+        raise ValueError(f"{min(unknown)!r} is not one of {', '.join(MediaKind)}, all and none")
+    return [kind.value for kind in MediaKind if named & {kind, "all"}]
 
 
 def _size(size: ByteSize) -> ByteSize:
@@ -24,4 +25,13 @@ def _size(size: ByteSize) -> ByteSize:
 
 
 MediaKinds = Annotated[Words, AfterValidator(_kinds)]
-MediaSize = Annotated[ByteSize, AfterValidator(_size)]
+MediaSize = Annotated[ByteSize, AfterValidator(_size), Hint("SIZE", needs="media")]
+
+
+class MediaFields(FeatureFields):
+    media: MediaKinds = Field(
+        [], description="Keep these files of relevant pages: image, audio, video; or all, or none."
+    )
+    max_media_size: MediaSize = Field(
+        "20MiB", validate_default=True, description="The largest such file to keep, up to 256MiB."
+    )

@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from focused.features.media import MediaKind
 from focused.pages.directives import Directives, read_directives
 from focused.pages.formats import START, UNKNOWN_TYPES, decode, is_html, media_type
 from focused.pages.markup import quick_tree
 from focused.pages.parse import base_url
-from focused.records.entry import Kind
 from focused.records.page import Download, Page
 from focused.records.urls import resolve
 
 # No SVG: it may hold scripts.
 _ENDINGS = {
-    Kind.IMAGE: "avif bmp gif heic jpeg jpg png tif tiff webp",
-    Kind.AUDIO: "aac aif aiff amr flac m4a mp3 oga ogg opus wav weba wma",
-    Kind.VIDEO: "3gp avi flv m4v mkv mov mp4 mpeg mpg ogv rmvb webm wmv",
+    MediaKind.IMAGE: "avif bmp gif heic jpeg jpg png tif tiff webp",
+    MediaKind.AUDIO: "aac aif aiff amr flac m4a mp3 oga ogg opus wav weba wma",
+    MediaKind.VIDEO: "3gp avi flv m4v mkv mov mp4 mpeg mpg ogv rmvb webm wmv",
 }
 KINDS = {ending: kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
 # The types whose second part is not their ending.
@@ -50,7 +50,7 @@ _LONGEST_ATTRIBUTE, _LONGEST_DESCRIPTION = 4096, 300
 
 class Medium(NamedTuple):
     url: str
-    kind: Kind
+    kind: MediaKind
     description: str
 
 
@@ -71,8 +71,8 @@ def find_media(page: Page, download: Download | None) -> list[Medium]:
         for link in page.links
         if (linked_kind := _kind_of(link.url)) and not link.nofollow
     ]
-    found: dict[Kind, dict[str, Medium]] = {
-        kind: {} for kind in _ENDINGS if not (said.noimageindex and kind is Kind.IMAGE)
+    found: dict[MediaKind, dict[str, Medium]] = {
+        kind: {} for kind in _ENDINGS if not (said.noimageindex and kind is MediaKind.IMAGE)
     }
     for each in (*shown, *linked):
         if each.kind in found:
@@ -96,13 +96,13 @@ def _ending(url: str) -> str:
     return url.partition("?")[0][-6:].rpartition(".")[2].lower()
 
 
-def _kind_of(url: str) -> Kind | None:
+def _kind_of(url: str) -> MediaKind | None:
     """A wiki's page about a picture is called File:Heron.jpg."""
     name = url.partition("?")[0].rpartition("/")[2]
     return None if ":" in name or "%3A" in name else KINDS.get(_ending(url))
 
 
-def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Kind, str]]:
+def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, MediaKind, str]]:
     for node in tree.css(_NOT_CONTENT):
         node.decompose(recursive=False)
     for node in tree.css("img, audio, video"):
@@ -112,9 +112,9 @@ def _shown(tree: LexborHTMLParser) -> Iterator[tuple[str, Kind, str]]:
             # Its sources are one recording in several formats.
             sources = [values.get("src"), *(each.attrs.get("src") for each in node.iter() if each.tag == "source")]
             files = (source for source in sources if source and _ending(source) not in _NO_FILES)
-            yield next(files, ""), Kind(node.tag or ""), description
+            yield next(files, ""), MediaKind(node.tag or ""), description
         elif not _is_decoration(values, source := _image_source(values)):
-            yield _full_size(node) or source, Kind.IMAGE, description
+            yield _full_size(node) or source, MediaKind.IMAGE, description
 
 
 def _image_source(values: dict[str, str]) -> str:
@@ -132,4 +132,4 @@ def _is_decoration(values: dict[str, str], source: str) -> bool:
 def _full_size(image: LexborNode) -> str | None:
     """A thumbnail links to its picture."""
     target = image.parent.attrs.get("href") if image.parent else None
-    return target if target and _kind_of(target) is Kind.IMAGE else None
+    return target if target and _kind_of(target) is MediaKind.IMAGE else None

@@ -4,13 +4,41 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Double, LargeBinary, Table, Text, delete, func, select
 
 from focused.records.page import Download
+from focused.store import Database
 from focused.store.pages import IS_LISTED
 from focused.store.queue import QueueQueries
-from focused.store.schema import media_files, media_links, media_scans, pages, verdicts
+from focused.store.schema import Int64, key_column, metadata, name_column, pages, required, verdicts
 from focused.store.sql import KEYS, Queries, upsert
+
+# Which version of a page was looked at for a topic's media, and a digest of the topic's settings for them.
+media_scans = Table(
+    "media_scans", metadata, name_column("topic"), key_column(), required("sequence", Int64), required("settings", Text)
+)
+
+media_links = Table(
+    "media_links",
+    metadata,
+    key_column("page"),
+    key_column("position"),
+    required("key", Int64),
+    required("description", Text),
+)
+
+media_files = Table(
+    "media_files",
+    metadata,
+    key_column(),
+    required("url", Text),
+    required("ending", Text),  # such as jpg
+    required("size", Int64),
+    required("sha256", Text),
+    required("fetched_at", Double),
+    required("body", LargeBinary),
+    info={"has_large_rows": True},
+)
 
 
 class MediaFile(NamedTuple):
@@ -80,3 +108,7 @@ class MediaQueries(Queries):
         unwanted = set(self.connection.scalars(select(media_files.c.key))) - wanted
         self._update_keys(delete(media_files).where(media_files.c.key.in_(KEYS)), unwanted)
         return len(unwanted)
+
+
+def prune(db: Database) -> int:
+    return db.of(MediaQueries).prune()

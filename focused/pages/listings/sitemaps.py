@@ -8,13 +8,12 @@ from email.utils import parsedate_to_datetime
 
 from lxml import etree
 
-from focused.frontier.revisits import DAY, HOUR
 from focused.records.page import Listed
 from focused.records.urls import resolve
 
 LONGEST_TITLE = 200
 _CHUNK = 64 * 1024
-_CHANGE_INTERVALS = {"always": HOUR, "hourly": HOUR, "daily": DAY, "weekly": 7 * DAY}
+_CHANGE_INTERVALS = {"always": 3600.0, "hourly": 3600.0, "daily": 24 * 3600.0, "weekly": 7 * 24 * 3600.0}
 _FIELDS = {"loc", "lastmod", "changefreq", "title", "publication_date"}
 _BARE_DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
 

@@ -12,7 +12,7 @@ from focused.pages.formats import is_html
 from focused.pages.limits import Unreadable, is_light
 from focused.pages.listings.reading import MAX_BYTES, may_be_listing, read_listing
 from focused.pages.parse import Redirect
-from focused.records.entry import LISTINGS, MEDIA, Entry, Kind
+from focused.records.entry import LISTINGS, Entry, Kind
 from focused.records.outcome import Result
 from focused.records.page import Download, Listing
 from focused.scrapy_ext.fetch import Fetch
@@ -42,24 +42,13 @@ class AnalysisMiddleware(SessionPart):
         if not self.session.analysers.is_behind(fetch.entry.host):  # else its pages would crowd out the other hosts'
             fetch.release()
         outcome = fetch.outcome
-        if fetch.entry.kind == Kind.QUERY:
-            from focused.features.engines.middleware import read_answer
-
-            read_answer(fetch, download_of(fetch, response))
-            raise IgnoreRequest("an engine's answer is for the frontier")
         if 200 <= response.status < 300:
             outcome.result, outcome.download = Result.FETCHED, download_of(fetch, response)
         else:
             outcome.result, outcome.reason = Result.FAILED, f"HTTP {response.status}"
         if fetch.entry.kind == Kind.ROBOTS:
             raise IgnoreRequest("robots.txt is for the frontier")
-        if fetch.entry.kind in MEDIA:
-            from focused.features.media.finding import file_ending
-
-            if outcome.download and not file_ending(outcome.download):
-                outcome.result, outcome.reason = Result.SKIPPED, "not an image, audio or video"
-            raise IgnoreRequest("a file is for the store")
-        if outcome.download:
+        if outcome.download and fetch.entry.policy.is_page:
             await self._read(fetch, outcome.download)
         return response
 

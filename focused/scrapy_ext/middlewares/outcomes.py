@@ -28,7 +28,7 @@ class OutcomeMiddleware(SessionPart):
     async def process_start(self, start: AsyncIterator[Any]) -> AsyncIterator[Any]:
         async for output in start:
             yield output
-        self.session.starting_until = 0
+        self.session.has_all_starts = True
         self.session.wake()
 
     def process_spider_input(self, response: Response) -> None:

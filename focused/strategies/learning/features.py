@@ -6,7 +6,7 @@ import numpy as np
 
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence
-from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, Kind, marks
+from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, FeatureKind, marks
 
 # What each measure is worth before the crawl has learned anything.
 PRIOR = {
@@ -27,18 +27,18 @@ PRIOR = {
 }
 # Each kind of mark: what it tells, and how freely it may explain a verdict.
 _KINDS = {
-    Kind.PARENT: ("how other links from the same pages turned out", 0.5),
-    Kind.BLOCK: ("how links in the same list or block turned out", 0.5),
-    Kind.ELEMENT: ("how links in such HTML elements turned out", 0.3),
-    Kind.ANCHOR: ("how links with these anchor words turned out", 0.5),
-    Kind.CONTEXT: ("how links among these words turned out", 1.0),
-    Kind.HOST: ("how the host turned out", 0.2),
-    Kind.SECTION: ("how this part of the site turned out", 0.3),
-    Kind.FOLDER: ("how this folder turned out", 0.3),
-    Kind.SHAPE: ("how URLs of this pattern turned out", 0.3),
+    FeatureKind.PARENT: ("how other links from the same pages turned out", 0.5),
+    FeatureKind.BLOCK: ("how links in the same list or block turned out", 0.5),
+    FeatureKind.ELEMENT: ("how links in such HTML elements turned out", 0.3),
+    FeatureKind.ANCHOR: ("how links with these anchor words turned out", 0.5),
+    FeatureKind.CONTEXT: ("how links among these words turned out", 1.0),
+    FeatureKind.HOST: ("how the host turned out", 0.2),
+    FeatureKind.SECTION: ("how this part of the site turned out", 0.3),
+    FeatureKind.FOLDER: ("how this folder turned out", 0.3),
+    FeatureKind.SHAPE: ("how URLs of this pattern turned out", 0.3),
 }
 MARK_NAMES = {kind: name for kind, (name, _) in _KINDS.items()}
-_SCALES = np.array([_KINDS[kind][1] for kind in Kind])
+_SCALES = np.array([_KINDS[kind][1] for kind in FeatureKind])
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +58,7 @@ def features_of(evidence: Evidence) -> Features:
     parts.append((np.repeat(each, [len(terms) // 4 for terms in evidence.terms]), of_links))
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     kinds = found >> KIND_SHIFT
-    groups = rows * len(Kind) + kinds
+    groups = rows * len(FeatureKind) + kinds
     values = _SCALES[kinds] / np.sqrt(np.bincount(groups)[groups])
     measures = [
         np.ones(len(each)),

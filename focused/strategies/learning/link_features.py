@@ -22,7 +22,7 @@ _WIDE = 8
 _NAME = re.compile(r"[^\W_]+(?:[-_%+]+[^\W_]+)*")
 
 
-class Kind(IntEnum):
+class FeatureKind(IntEnum):
     """A mark is a hash of something that links can have in common. Its top bits say what."""
 
     PARENT = 0
@@ -37,7 +37,12 @@ class Kind(IntEnum):
 
 
 # These marks belong to the URL itself. Every link gives the same value, so a maximum keeps it.
-PLACES = {Kind.HOST: "host", Kind.SECTION: "section", Kind.FOLDER: "folder", Kind.SHAPE: "shape"}
+PLACES = {
+    FeatureKind.HOST: "host",
+    FeatureKind.SECTION: "section",
+    FeatureKind.FOLDER: "folder",
+    FeatureKind.SHAPE: "shape",
+}
 LAYOUT = Layout(
     sums=("links", "verdict", "relevant", "share", "anchor", "context", "url", "meaning", "position", "crowd"),
     maxima=("best_verdict", "best_anchor", "nearness", *PLACES.values()),
@@ -45,7 +50,7 @@ LAYOUT = Layout(
 )
 
 
-def marks(kind: Kind, hashes: ArrayLike) -> TermIds:
+def marks(kind: FeatureKind, hashes: ArrayLike) -> TermIds:
     return (np.asarray(hashes, np.int64) & ((1 << KIND_SHIFT) - 1) | kind << KIND_SHIFT).astype(np.uint32)
 
 
@@ -101,11 +106,11 @@ def _marks_of(links: Links) -> list[bytes]:
     elements = _hashes_of([link.path for link in links.links])
     each, context = np.arange(len(links)), links.context_terms(_CONTEXT)
     parts = [
-        (each, marks(Kind.PARENT, parents)),
-        (each, marks(Kind.BLOCK, parents ^ elements)),
-        (each, marks(Kind.ELEMENT, elements)),
-        (_rows_of(links.anchor_terms), marks(Kind.ANCHOR, links.anchor_terms.indices)),
-        (_rows_of(context), marks(Kind.CONTEXT, context.indices)),
+        (each, marks(FeatureKind.PARENT, parents)),
+        (each, marks(FeatureKind.BLOCK, parents ^ elements)),
+        (each, marks(FeatureKind.ELEMENT, elements)),
+        (_rows_of(links.anchor_terms), marks(FeatureKind.ANCHOR, links.anchor_terms.indices)),
+        (_rows_of(context), marks(FeatureKind.CONTEXT, context.indices)),
     ]
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     packed = found[np.argsort(rows, kind="stable")].astype("<u4").tobytes()

@@ -11,7 +11,7 @@ from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy,
 from focused.strategies.learning import link_features as clues
 from focused.strategies.learning.exploration import Prospects
 from focused.strategies.learning.features import MARK_NAMES, PRIOR, features_of
-from focused.strategies.learning.link_features import KIND_SHIFT, Kind
+from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind
 from focused.strategies.learning.model import LinkModel
 
 _HISTORY = 2000
@@ -57,7 +57,7 @@ class Learning(Strategy):
 
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
         features = features_of(candidate.evidence)
-        by_kind = np.bincount(features.marks >> KIND_SHIFT, self._model.mark_shares(features), len(Kind))
+        by_kind = np.bincount(features.marks >> KIND_SHIFT, self._model.mark_shares(features), len(FeatureKind))
         shares = dict(zip(PRIOR, self._model.measure_shares(features)[0], strict=True))
         shares |= {name: by_kind[kind] for kind, name in MARK_NAMES.items()}
         shares |= {name: bonus[0] for name, bonus in self._prospects.bonuses(candidate.evidence).items()}

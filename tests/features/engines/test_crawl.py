@@ -1,9 +1,9 @@
-"""When a crawl asks, and what. The protocols themselves are tested over HTTP in tests/features/engines/test_seeds.py."""
+"""When a crawl asks, and what. The protocols themselves are tested over HTTP in test_seeds.py."""
 
 from focused.crawl.setup.definitions import stored_topics
 from focused.evaluation.replay import Trial
+from focused.features.engines import QUERY
 from focused.features.engines.question import Question
-from focused.records.entry import Kind
 from focused.records.hits import Hit, Results
 from focused.records.outcome import Outcome, Result
 from focused.topics.topic import Topic
@@ -22,7 +22,7 @@ class WithEngine(Offline):
         self.find, self.asked, self.asked_after = find, [], []
 
     def outcome(self, entry):
-        if entry.kind != Kind.QUERY:
+        if entry.kind != QUERY:
             return super().outcome(entry)
         self.asked.append(question := Question.of(entry))
         self.asked_after.append(len(self.fetched))

@@ -69,4 +69,4 @@ def test_a_board_s_list_of_threads_has_no_posts():
     row = '<tr><td><a href="/t/{0}">A long title about herons, number {0}</a><td><span>2024-03-0{0}</span><td>12'
     html = f"<title>Birds</title><table>{''.join(map(row.format, range(1, 9)))}</table>"
     page = parse(Download("http://forum.example.org/", 200, {}, html.encode()))
-    assert page.is_forum and not page.posts
+    assert page.notes == {"is_forum": True, "posts": 0}

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from focused.features.logins.cookie_files import site_cookies
-from focused.features.logins.fields import Login
+from focused.features.logins.login import Login
 from focused.records.errors import FocusedError
 from focused.topics.fields import validate
 from focused.topics.topic import Topic

@@ -10,13 +10,18 @@ from fastapi import APIRouter, Response
 
 from focused.dashboard.api.shared import Offset
 from focused.dashboard.pages import Frame
+from focused.dashboard.tabs import Tab
 from focused.features.deals.catalogue import recent_drops
+from focused.features.deals.dashboard import api
 from focused.features.deals.dashboard.api import AllDeals, DealRow, DealSearch, get_product
 from focused.features.deals.dashboard.price_chart import price_chart
+from focused.features.deals.offer import OFFER_MARK
 from focused.features.deals.rows import deal_row, money
 from focused.records.errors import FocusedError
 
 router = APIRouter(prefix="/crawls/{crawl}")
+
+TAB = Tab("/deals", "Deals", lambda topic: OFFER_MARK in topic.required_marks, router, api.router)
 
 _ROWS, _DROPS, _CATEGORIES = 20, 6, 100
 _LINES = 6  # as many as the style sheet has colours

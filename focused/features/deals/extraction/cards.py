@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
 
-from focused.features.deals.extraction.layout import Element, Layout
+from focused.features.deals.extraction.layout import Element, PageLayout
 from focused.features.deals.extraction.mentions import Mention
 from focused.features.deals.extraction.wording import BUY, MARGIN_NAME
 
@@ -28,7 +28,7 @@ class Card:
         return any(each.tag in ("aside", "nav", "footer") or MARGIN_NAME.search(each.names) for each in small)
 
 
-def find_cards(layout: Layout, mentions: list[Mention]) -> list[Card]:
+def find_cards(layout: PageLayout, mentions: list[Mention]) -> list[Card]:
     """A card is the smallest element with a price and a named link, if the page has another like it."""
     links: dict[Element, tuple[str, str] | None] = {}
     boxes: dict[Element, tuple[str, str]] = {}

@@ -4,7 +4,7 @@ import re
 
 from selectolax.lexbor import LexborNode
 
-from focused.features.deals.extraction.layout import Layout
+from focused.features.deals.extraction.layout import PageLayout
 from focused.features.deals.offer import Offer, valid_gtin
 
 
@@ -18,7 +18,7 @@ _SKU = _labelled(r"sku|item (?:number|no\.?)|product code|商品[编編][号號]
 _GTIN = _labelled("gtin|ean|upc|isbn(?:-13)?|barcode|(?:商品)?[条條]形?[码碼]")
 
 
-def visible_details(layout: Layout, start: int) -> Offer:
+def visible_details(layout: PageLayout, start: int) -> Offer:
     """From `start` on: menus before the heading have such words too."""
 
     def value(pattern: re.Pattern[str]) -> str | None:
@@ -42,7 +42,7 @@ def source_of(picture: LexborNode | None) -> str | None:
     return (picture.attrs.get("data-src") or picture.attrs.get("src")) if picture else None
 
 
-def _category(layout: Layout) -> str | None:
+def _category(layout: PageLayout) -> str | None:
     """The last link of the breadcrumbs, without the home page and the page itself."""
     trail = layout.tree.css_first("[class*=crumb i]:has(a), [id*=crumb i]:has(a), [aria-label*=crumb i]:has(a)")
     names = [" ".join(link.text().split()) for link in trail.css("a")[1:]] if trail else []

@@ -50,7 +50,7 @@ class Element:
             element, levels = element.parent, levels - 1
 
 
-class Layout:
+class PageLayout:
     """In `text`, each text node is a line."""
 
     def __init__(self, tree: LexborHTMLParser) -> None:

@@ -10,7 +10,7 @@ from typing import Any
 
 from selectolax.lexbor import LexborNode
 
-from focused.features.deals.extraction.layout import Layout
+from focused.features.deals.extraction.layout import PageLayout
 from focused.features.deals.extraction.money import currency_of, read_money
 from focused.features.deals.extraction.wording import availability_of
 from focused.features.deals.offer import Offer, valid_gtin
@@ -25,7 +25,7 @@ _DECODER = json.JSONDecoder(strict=False, parse_float=str)
 _COMMENT_OR_LAST_COMMA = re.compile(r"^\s*//.*$|,(?=\s*[}\]])", re.MULTILINE)
 
 
-def declared_products(layout: Layout, region: str) -> list[Offer]:
+def declared_products(layout: PageLayout, region: str) -> list[Offer]:
     """In page order, JSON-LD first. URLs are as written."""
     blocks = [block for node in layout.tree.css('script[type*="ld+json" i]') for block in _blocks(node.text())]
     for scope, name in (("itemscope", "itemprop"), ("typeof", "property")):
@@ -37,7 +37,7 @@ def declared_products(layout: Layout, region: str) -> list[Offer]:
     return [_offer(thing, by_id, region) for thing in things if _is_product(thing)]
 
 
-def open_graph(layout: Layout, region: str) -> Offer:
+def open_graph(layout: PageLayout, region: str) -> Offer:
     """What the page's meta elements say, including prices in microdata that belong to no product."""
     meta = layout.meta
     usual = read_money(meta("product:price:amount", "og:price:amount", "og:product:price:amount", "product:price"))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import islice
 
 from focused.features.deals.extraction import wording
-from focused.features.deals.extraction.layout import Element, Layout
+from focused.features.deals.extraction.layout import Element, PageLayout
 from focused.features.deals.extraction.money import Money, bare_amount, find_money
 from focused.language.folding import HAS_HAN
 
@@ -44,7 +44,7 @@ class Mention:
         return bool((label and not is_overruled) or wording.ASIDE_AFTER.match(self.after))
 
 
-def find_mentions(layout: Layout) -> list[Mention]:
+def find_mentions(layout: PageLayout) -> list[Mention]:
     """In page order."""
     text = layout.text
     found = list(islice(find_money(text, lambda start, end: layout.around(start, end).depth), MAX_MENTIONS))
@@ -65,7 +65,7 @@ def find_mentions(layout: Layout) -> list[Mention]:
     return mentions
 
 
-def _mention(layout: Layout, money: Money, previous: int) -> Mention:
+def _mention(layout: PageLayout, money: Money, previous: int) -> Mention:
     element, text = layout.around(money.start, money.end), layout.text
     first, last = layout.line_at(money.start)[0], layout.line_at(money.end - 1)[1]
     label = text[max(first, previous, money.start - _LABEL_CHARACTERS) : money.start]

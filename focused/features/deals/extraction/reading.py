@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from focused.features.deals.extraction.cards import find_cards
-from focused.features.deals.extraction.layout import Layout
+from focused.features.deals.extraction.layout import PageLayout
 from focused.features.deals.extraction.markup import declared_products, open_graph
 from focused.features.deals.extraction.mentions import find_mentions
 from focused.features.deals.extraction.money import region_of
@@ -22,7 +22,7 @@ class Reading:
         self.url = download.url
         self._encoding, html = decode(download)
         self.tree = tree = quick_tree(html)
-        self.layout = Layout(tree)
+        self.layout = PageLayout(tree)
         self.region = region_of(self.url, (tree.root and tree.root.attrs.get("lang")) or "")
         self.mentions = find_mentions(self.layout)
         self.cards = find_cards(self.layout, self.mentions) if self.mentions else []

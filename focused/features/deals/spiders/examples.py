@@ -5,7 +5,8 @@ from typing import Any
 
 from scrapy.http import Response
 
-from focused.features.deals.spiders.site import SiteSpider, css, regex, xpath
+from focused.features.deals.spiders.site import SiteSpider
+from focused.spiders import css, regex, xpath
 
 
 class AtticSpider(SiteSpider):

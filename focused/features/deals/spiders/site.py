@@ -1,12 +1,9 @@
 """The base of a spider for one shop: rules for what the general extractor misses."""
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
 
-from cssselect import SelectorError
 from parsel import Selector
 from scrapy.http import Response, TextResponse
 
@@ -15,24 +12,8 @@ from focused.features.deals.extraction.promotions import with_promotions
 from focused.features.deals.offer import Offer
 from focused.features.deals.spiders.shops import ShopSpider
 from focused.records.errors import FocusedError
+from focused.spiders.rules import Rule, css, first_text
 from focused.topics.plan import Plan
-
-Rule = Callable[[Selector], Any]
-
-
-def css(query: str) -> Rule:
-    """The text of the first match, or its `::attr(name)`."""
-    return _checked(lambda part: _text(part.css(query)), f"the CSS selector {query!r}")
-
-
-def xpath(query: str) -> Rule:
-    """The text of the first match. In a card, start with a dot."""
-    return _checked(lambda part: _text(part.xpath(query)), f"the XPath {query!r}")
-
-
-def regex(pattern: str) -> Rule:
-    """The first group of the first match in the HTML, scripts included."""
-    return _checked(lambda part: part.re_first(pattern), f"the regular expression {pattern!r}")
 
 
 class SiteSpider(ShopSpider):
@@ -64,7 +45,7 @@ class SiteSpider(ShopSpider):
         own = general[0] if len(general) == 1 and general[0].url == url else None
         ruled = _apply(self.fields, page, url)
         if own or ruled.price:
-            return [_merged(ruled, own or Offer(name=_text(page.css("h1") or page.css("title")) or ""))]
+            return [_merged(ruled, own or Offer(name=first_text(page.css("h1") or page.css("title")) or ""))]
         usual = {"name": css("a:not(:has(img))"), "url": css("a::attr(href)")}
         cards = page.css(self.cards) if self.cards else []
         listed = [_apply(usual | dict(self.card_fields), card, url) for card in cards]
@@ -83,22 +64,3 @@ def _merged(ruled: Offer, general: Offer) -> Offer:
         promoted = with_promotions(replace(offer, final_price=None), offer.promotion or "")
         offer = replace(offer, final_price=promoted.final_price)
     return offer
-
-
-def _text(found: Sequence[Selector]) -> str | None:
-    if not found:
-        return None
-    text = found[0].get() if isinstance(found[0].root, str) else found[0].xpath("string()").get("")
-    return " ".join(text.split())
-
-
-def _checked(rule: Rule, what: str) -> Rule:
-    """A mistake shows when the spider is loaded, and not once for every page."""
-    try:
-        rule(_BLANK)
-    except (SelectorError, ValueError, re.error) as error:
-        raise FocusedError(f"{what} is not valid: {error}") from None
-    return rule
-
-
-_BLANK = Selector("<p></p>")

@@ -2,12 +2,13 @@
 
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.form import Form
 from focused.features.forms.markup.safety import refusal
 from focused.features.forms.querying.choice import next_filling
 from focused.features.forms.querying.requests import entry_for, scope_refusal, send
 from focused.features.forms.querying.yields import yields_of
-from focused.features.forms.tables import Query, Reply, StoredForm
+from focused.features.forms.tables import FormQueries, FormQuery, Reply, StoredForm
 
 MAX_ERRORS = 4  # in a row
 FIRST_PROMISE = 10.0
@@ -17,20 +18,20 @@ _MAX_BARREN, _RECENT = 12, 3
 def ask(step: Step, topic: TopicState, stored: StoredForm) -> bool:
     """Return whether a query was queued."""
     stored.closed_because = _queue_next(step, topic, stored)
-    step.db.forms.save(stored)
+    step.db.of(FormQueries).save(stored)
     return stored.closed_because is None
 
 
 def _queue_next(step: Step, topic: TopicState, stored: StoredForm) -> str | None:
     """Or else say why there is none."""
-    db, topic, form = step.db, topic.definition, Form.from_json(stored.definition)
-    queries, home, found_at = db.forms.queries(stored), db.pages.get(stored.page), db.queue.entry(stored.page)
+    db, form = step.db, Form.from_json(stored.definition)
+    queries, home, found_at = db.of(FormQueries).queries(stored), db.pages.get(stored.page), db.queue.entry(stored.page)
     assert home and found_at, "forms are found on stored pages"
     if reason := refusal(form):
         return reason
     if stored.errors >= MAX_ERRORS:
         return queries[-1].reason or "errors"
-    if len(queries) >= topic.max_queries_per_form:
+    if len(queries) >= FormFields.of(topic.definition).max_queries_per_form:
         return "it has had max_queries_per_form"
     yields = yields_of(db, topic.name, queries)
     if len(queries) >= _MAX_BARREN and not any(yields.gains[-_MAX_BARREN:]):
@@ -38,7 +39,7 @@ def _queue_next(step: Step, topic: TopicState, stored: StoredForm) -> str | None
     if form.has_tokens and stored.errors == 1 and queries[-1].reply == Reply.ERROR:
         filling: dict[str, str] | None = queries[-1].filling  # its tokens are fresh now
     else:
-        filling = next_filling(db, topic, topic.analyser.segmenter, form, home.page(), queries, yields)
+        filling = next_filling(db, topic.definition, topic.analyser.segmenter, form, home.page(), queries, yields)
     if filling is None:
         return "nothing is left to ask"
     entry = entry_for(form.submit(filling, form.default_button), found_at)
@@ -46,6 +47,6 @@ def _queue_next(step: Step, topic: TopicState, stored: StoredForm) -> str | None
         return reason
     recent = [FIRST_PROMISE, *yields.gains][-_RECENT:]
     stored.promise = sum(recent) / len(recent)
-    db.forms.save_query(stored, Query(len(queries) + 1, filling))
+    db.of(FormQueries).save_query(stored, FormQuery(len(queries) + 1, filling))
     send(step, topic, stored, entry)
     return None

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.form import Form
 from focused.features.forms.querying.fillings import best_filling
 from focused.features.forms.querying.values import Value, slots_of
 from focused.features.forms.querying.words import promising_terms
 from focused.features.forms.querying.yields import Yields
-from focused.features.forms.tables import Query
-from focused.features.logins.tables import LoginQueries
+from focused.features.forms.tables import FormQuery
 from focused.language.folding import HAS_HAN
 from focused.language.segmenter import Segmenter
 from focused.records.page import Page
@@ -24,9 +24,15 @@ _LEARNED, _LATER_KEYWORD, _OTHER_SCRIPT = 0.8, 0.5, 0.45  # a keyword weighs 1
 
 
 def next_filling(
-    db: Database, topic: Topic, segmenter: Segmenter, form: Form, home: Page, queries: Sequence[Query], yields: Yields
+    db: Database,
+    topic: Topic,
+    segmenter: Segmenter,
+    form: Form,
+    home: Page,
+    queries: Sequence[FormQuery],
+    yields: Yields,
 ) -> dict[str, str] | None:
-    slots = slots_of(form, topic.form_values, topic.keywords, segmenter)
+    slots = slots_of(form, FormFields.of(topic).form_values, topic.keywords, segmenter)
     words: list[Value] = []
     if slots.box:
         asked = [query.filling.get(slots.box, "") for query in queries]
@@ -54,7 +60,7 @@ def _learned_words(
     verdicts = yields.verdicts
     if sum(verdict.relevant for verdict in verdicts.values()) < _FEW_RELEVANT:
         verdicts = db.verdicts.get(topic.name, db.pages.sample(_PAGES_READ)) | verdicts
-    terms = db.pages.terms(LoginQueries(db.connection).public(sorted(verdicts), shown_to=form.action)[:_PAGES_READ])
+    terms = db.pages.terms(db.private_sites.public(sorted(verdicts), shown_to=form.action)[:_PAGES_READ])
     if not (keys := sorted(terms)):
         return []
     scores = np.array([verdicts[key].score * verdicts[key].relevant for key in keys])

@@ -5,12 +5,14 @@ from dataclasses import replace
 from focused.crawl.commit.versioning import NOT_FOUND
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.features.forms import FORM
+from focused.features.forms.fields import FormFields
 from focused.features.forms.markup import find_forms
 from focused.features.forms.markup.form import Form
 from focused.features.forms.querying.asking import MAX_ERRORS
 from focused.features.forms.querying.requests import entry_for, scope_refusal, send
-from focused.features.forms.querying.results import Answer, is_result_address, read_answer
-from focused.features.forms.tables import Reply, StoredForm
+from focused.features.forms.querying.results import ResultPage, is_result_address, read_answer
+from focused.features.forms.tables import FormQueries, Reply, StoredForm
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome, Result
 
@@ -20,10 +22,10 @@ class Exchange:
 
     def __init__(self, step: Step, topic: TopicState, stored: StoredForm, outcome: Outcome) -> None:
         self.step, self.topic, self.stored, self.outcome = step, topic, stored, outcome
-        self.form, self.queries = Form.from_json(stored.definition), step.db.forms.queries(stored)
+        self.form, self.queries = Form.from_json(stored.definition), step.db.of(FormQueries).queries(stored)
         self.query = self.queries[-1]
-        self.is_reload = outcome.entry.kind != Kind.FORM
-        self.answer: Answer | None = None
+        self.is_reload = outcome.entry.kind != FORM
+        self.answer: ResultPage | None = None
         if self.is_reload:
             self._renew_tokens(find_forms(outcome.download) if outcome.download and outcome.analysis else [])
         elif outcome.result is Result.RETRY and outcome.reason == "HTTP 500":
@@ -45,8 +47,8 @@ class Exchange:
                 self._follow_redirect(outcome.redirect)
             else:
                 self._take(self.answer or self._failure())
-            db.forms.save_query(self.stored, self.query)
-        db.forms.save(self.stored)
+            db.of(FormQueries).save_query(self.stored, self.query)
+        db.of(FormQueries).save(self.stored)
 
     def _read(self) -> None:
         """A list of results is no result, and its pager and its links for sorting are not for the frontier."""
@@ -64,23 +66,23 @@ class Exchange:
             self.form.take_tokens(fresh)
             self.stored.definition = self.form.to_json()
 
-    def _failure(self) -> Answer:
+    def _failure(self) -> ResultPage:
         reason = self.outcome.reason or "not a web page"
-        return Answer(Reply.EMPTY) if reason in NOT_FOUND else Answer(Reply.ERROR, reason)
+        return ResultPage(Reply.EMPTY) if reason in NOT_FOUND else ResultPage(Reply.ERROR, reason)
 
     def _follow_redirect(self, target: Entry) -> None:
         source = self.outcome.entry
-        target = replace(target, kind=Kind.FORM, depth=source.depth, parent=source.parent)
+        target = replace(target, kind=FORM, depth=source.depth, parent=source.parent)
         if target.key == self.stored.page:
-            self._take(Answer(Reply.ERROR, "it led back to the form"))
+            self._take(ResultPage(Reply.ERROR, "it led back to the form"))
         elif reason := scope_refusal(self.step, self.topic, target):
-            self._take(Answer(Reply.ERROR, f"redirected: {reason}"))
+            self._take(ResultPage(Reply.ERROR, f"redirected: {reason}"))
         elif is_result_address(target.url, self.form):
             send(self.step, self.topic, self.stored, replace(target, redirects=source.redirects + 1))
         else:
-            self._take(Answer(Reply.RESULTS), [target.key])
+            self._take(ResultPage(Reply.RESULTS), [target.key])
 
-    def _take(self, answer: Answer, keys: list[int] | None = None) -> None:
+    def _take(self, answer: ResultPage, keys: list[int] | None = None) -> None:
         query, stored, entry = self.query, self.stored, self.outcome.entry
         keys = keys or [link.key for link in answer.links] + ([entry.key] if answer.is_record else [])
         listed = set(query.results)
@@ -92,7 +94,7 @@ class Exchange:
         query.results += added
         home = self.step.db.queue.entry(stored.page)
         assert home, "a stored page has its entry"
-        if answer.next and added and query.pages < self.topic.definition.max_pages_per_query:
+        if answer.next and added and query.pages < FormFields.of(self.topic.definition).max_pages_per_query:
             following = entry_for(answer.next, home)
             if scope_refusal(self.step, self.topic, following) is None:
                 send(self.step, self.topic, stored, following)

@@ -7,14 +7,14 @@ from itertools import islice
 from math import prod
 
 from focused.features.forms.querying.values import Slots, Value
-from focused.features.forms.tables import Query, Reply
+from focused.features.forms.tables import FormQuery, Reply
 
 _FILLINGS_LOOKED_AT = 5000
 _USED_WORD = 0.4  # with other options, a word brings mostly what it brought before
 
 
 def best_filling(
-    slots: Slots, words: Sequence[Value], queries: Sequence[Query], gains: Sequence[float]
+    slots: Slots, words: Sequence[Value], queries: Sequence[FormQuery], gains: Sequence[float]
 ) -> dict[str, str] | None:
     """The best that has not been tried. `gains` are the new relevant pages of each query."""
     values = dict(slots.values)
@@ -35,7 +35,7 @@ def best_filling(
     return None
 
 
-def _reweighed(name: str, values: list[Value], queries: Sequence[Query], rewards: Sequence[float]) -> list[Value]:
+def _reweighed(name: str, values: list[Value], queries: Sequence[FormQuery], rewards: Sequence[float]) -> list[Value]:
     """A value's weight, times the mean reward of its queries and of one imagined query that went well."""
     counts, sums = Counter[str | None](), dict[str | None, float]()
     for query, reward in zip(queries, rewards, strict=True):
@@ -47,7 +47,7 @@ def _reweighed(name: str, values: list[Value], queries: Sequence[Query], rewards
     return sorted(found, key=lambda value: -value.weight)
 
 
-def _narrows_an_empty_query(filling: Mapping[str, str], slots: Slots, queries: Sequence[Query]) -> bool:
+def _narrows_an_empty_query(filling: Mapping[str, str], slots: Slots, queries: Sequence[FormQuery]) -> bool:
     """Only if the form, left as it is, is known to find things: its own choices may be the wrong ones."""
     plain = [query for query in queries if query.filling.keys() == {slots.box}]
     has_results = any(query.results for query in plain)

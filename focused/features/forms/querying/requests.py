@@ -5,10 +5,13 @@ from dataclasses import replace
 
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.features.forms import FORM
 from focused.features.forms.markup.form import Submission
-from focused.features.forms.tables import StoredForm
-from focused.frontier.traps import MAX_URL_LENGTH
-from focused.records.entry import PINNED, Entry, Kind, State
+from focused.features.forms.tables import FormQueries, StoredForm
+from focused.frontier.admission import admit
+from focused.records.entry import Entry
+from focused.records.feature import Reach
+from focused.records.priority import Tier
 from focused.records.urls import fingerprint, host_of
 
 _POST = {"method": "POST", "headers": {"Content-Type": ["application/x-www-form-urlencoded"]}}
@@ -17,23 +20,20 @@ _POST = {"method": "POST", "headers": {"Content-Type": ["application/x-www-form-
 def entry_for(submission: Submission, home: Entry) -> Entry:
     """Every page of results is one link away from the form's page."""
     url, body = submission
-    entry = Entry(fingerprint(url), url, host_of(url), Kind.FORM, depth=home.depth + 1, parent=home.key)
+    entry = Entry(fingerprint(url), url, host_of(url), FORM, depth=home.depth + 1, parent=home.key)
     if body is not None:
         entry.key, entry.request = fingerprint(url, "POST", body.encode()), json.dumps(_POST | {"body": body})
     return entry
 
 
 def scope_refusal(step: Step, topic: TopicState, entry: Entry) -> str | None:
-    if len(entry.url) > MAX_URL_LENGTH:
-        return "URL too long"
-    if (limit := topic.definition.max_pages_per_host) and step.db.forms.pages_on(entry.host) >= limit:
+    if (limit := topic.definition.max_pages_per_host) and step.db.of(FormQueries).pages_on(entry.host) >= limit:
         return "its host has given max_pages_per_host"
-    return topic.scope.refusal(entry.url, entry.depth)
+    return admit(topic.scope, entry.url, entry.depth)
 
 
 def send(step: Step, topic: TopicState, form: StoredForm, entry: Entry) -> None:
     """Even if it was fetched before: a site that keeps the search in a session has one address for all results."""
-    entry = replace(entry, state=State.QUEUED, attempts=0, reason=None, due_at=None, redirect_to=None)
-    step.db.queue.save([entry])
-    step.pin(topic, [entry], PINNED)
+    entry = replace(entry, attempts=0, reason=None, due_at=None, redirect_to=None)
+    step.enqueue(topic, [entry], Tier.DUE, Reach.GIVEN)
     form.awaited = entry.key

@@ -37,7 +37,7 @@ _LONGEST_SUMMARY = 600  # with more text than this for each link, the page holds
 
 
 @dataclass(slots=True)
-class Answer:
+class ResultPage:
     reply: Reply
     reason: str | None = None
     links: list[Link] = field(default_factory=list)  # to results
@@ -54,15 +54,17 @@ def is_result_address(url: str, form: Form) -> bool:
     return is_same or bool(SEARCH.search(place := f"{parts.path}?{parts.query}".lower())) or "result" in place
 
 
-def read_answer(page: Page, download: Download, form: Form, home: Page, typed: Iterable[str], number: int) -> Answer:
+def read_answer(
+    page: Page, download: Download, form: Form, home: Page, typed: Iterable[str], number: int
+) -> ResultPage:
     """`home` is the page that the form stands on: what both have is the site's frame. `number` counts from 1."""
     if not is_html(download):
-        return Answer(Reply.RESULTS, is_record=True)
+        return ResultPage(Reply.RESULTS, is_record=True)
     reader, frame = FormReader(download), {link.key for link in home.links}
     own = [link for link in page.links if link.key not in frame and link.url != home.url]
     views = {link.key: link for link in own if _is_view(link, page.url, form)}
     links, lines = [link for link in own if link.key not in views], _own_lines(page, home)
-    answer = Answer(Reply.EMPTY, views=set(views), forms=reader.forms())
+    answer = ResultPage(Reply.EMPTY, views=set(views), forms=reader.forms())
     is_bare = len(links) <= _FEW_LINKS
     messages = _messages(lines if is_bare else lines[:_OPENING_LINES], typed, links)
     if any(map(_EMPTY.search, messages)):

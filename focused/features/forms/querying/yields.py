@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from focused.features.forms.tables import Query
+from focused.features.forms.tables import FormQuery
 from focused.records.entry import State
 from focused.records.page import Verdict
 from focused.store import Database
@@ -18,7 +18,7 @@ class Yields:
     gains: list[int]  # how many of those are relevant
 
 
-def yields_of(db: Database, topic: str, queries: Sequence[Query]) -> Yields:
+def yields_of(db: Database, topic: str, queries: Sequence[FormQuery]) -> Yields:
     entries = db.queue.entries({key for query in queries for key in query.results})
     moved = {key: db.queue.destination(key) for key, entry in entries.items() if entry.state == State.REDIRECTED}
     found = Yields(Counter(), db.verdicts.get(topic, {moved.get(key, key) for key in entries}), [], [])

@@ -1,5 +1,7 @@
 import pytest
 
+from focused.frontier.admission import admit
+from focused.records.feature import Reach
 from focused.topics.scope import Scope
 from focused.topics.topic import Topic
 
@@ -20,4 +22,17 @@ SCOPE = Scope(
     ],
 )
 def test_scope(url, depth, reason):
-    assert SCOPE.link_refusal(url, depth) == reason
+    assert admit(SCOPE, url, depth, is_link=True) == reason
+
+
+@pytest.mark.parametrize(
+    ("url", "admitted_up_to"),
+    [
+        ("http://example.org/deep", Reach.DOMAINS),
+        ("http://elsewhere.org/", Reach.BLOCKS),
+        ("http://ads.example.org/", Reach.GIVEN),
+        ("http://example.org/" + "x" * 3000, Reach.GIVEN),
+    ],
+)
+def test_each_reach_adds_limits(url, admitted_up_to):
+    assert [reach for reach in Reach if admit(SCOPE, url, 3, reach) is None][-1] is admitted_up_to

@@ -1,11 +1,12 @@
-from focused.crawl.hooks import CrawlHook
-from focused.records.entry import SEED_SCORE, Entry
+from focused.crawl.hooks import RequestSource
+from focused.records.entry import Entry
+from focused.records.priority import Tier
 from tests.harness import BIRDS, Offline, html
 
 PAGES = {f"http://a.test/{n}": html(f"Bird {n}", BIRDS) for n in range(4)}
 
 
-class OneByOne(CrawlHook):
+class OneByOne(RequestSource):
     def __init__(self):
         self.left, self.heard = list(PAGES)[1:], []
 
@@ -14,12 +15,11 @@ class OneByOne(CrawlHook):
 
     def when_idle(self, step):
         if self.left:
-            step.db.queue.save([entry := Entry.of(self.left.pop(0))])
-            step.pin(step.topics[0], [entry], SEED_SCORE)
+            step.enqueue(step.topics[0], [Entry.of(self.left.pop(0))], Tier.SEED)
 
 
 def crawl_with(source, store, monkeypatch, **arguments):
-    monkeypatch.setattr("focused.crawl.crawl.sources_in_use", lambda *_: [source])
+    monkeypatch.setattr("focused.crawl.crawl.hooks_for", lambda *_: [source])
     return Offline(PAGES, store, keywords="bird", seeds="http://a.test/0", **arguments).run()
 
 

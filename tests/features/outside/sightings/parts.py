@@ -1,0 +1,36 @@
+from sqlalchemy import Table, func, select
+
+from focused.cli.common import StoreOption, reading
+from focused.crawl.hooks import CrawlHook
+from focused.pages.hooks import PageHook
+from focused.service.reports import Report
+from focused.store.schema import metadata, name_column
+from focused.store.sql import upsert
+
+table = Table("sightings", metadata, name_column("url"))
+
+
+class SpeciesTags(PageHook):
+    def read(self, draft):
+        draft.notes["species"] = [node.text() for node in draft.tree.css(".species")]
+
+
+class SightingLog(CrawlHook):
+    def hear(self, step, outcomes):
+        wanted = {topic.definition.species for topic in step.topics}
+        pages = [outcome.analysis.page for outcome in outcomes if outcome.analysis]
+        upsert(step.db.connection, table, [(page.url,) for page in pages if wanted & {*page.notes["species"]}], "")
+
+    def link_refusals(self, page, own):
+        return {link.key: "a nest site" for link in page.links if "/nests/" in link.url}
+
+
+class SightingReport(Report):
+    def status(self, db):
+        return {"sightings": db.connection.scalar(select(func.count()).select_from(table))}
+
+
+def sightings(store: StoreOption = None):
+    """List the pages that name the species."""
+    with reading(store) as db:
+        print(*db.connection.scalars(select(table)), sep="\n")
