@@ -124,6 +124,7 @@ def test_a_migration_that_breaks_off_changes_nothing_and_the_next_gives_the_pres
     with monkeypatch.context() as patch:
         patch.setattr(schema, "VERSION", 1)
         patch.setattr(migrations, "STEPS", {})
+        patch.setattr(migrations, "has_every_table", lambda _: True)
         assert "topic_layers" not in shape(old)
     new = tmp_path / "new" if kind == "sqlite" else request.getfixturevalue("postgres").new_database()
     assert shape(old) == shape(new)
