@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.sparse import csr_array
 
-from focused.classifiers.embeddings import meanings_of, stated_gist
+from focused.classifiers.embeddings import meanings_of, stated_embedding
 from focused.language.meaning import Encoder
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import span_matrix
@@ -55,7 +55,7 @@ class Classifier(ABC):
 
     @abstractmethod
     def score(self, pages: Sequence[Terms]) -> Floats:
-        """From 0 to 1 for each page; 0.5 is the border of the topic."""
+        """From 0 to 1 for each page; 0.5 is the decision threshold."""
 
     @abstractmethod
     def similarity(self, rows: csr_array) -> Floats:
@@ -69,10 +69,10 @@ class Classifier(ABC):
         """The cosine between the meaning of the topic and that of each text. 0 unless the topic is semantic."""
         if self.encoder is None:
             return np.zeros(len(texts))
-        return np.asarray(self.encoder(texts) @ self._gist(self.encoder), np.float64)
+        return np.asarray(self.encoder(texts) @ self._topic_embedding(self.encoder), np.float64)
 
-    def _gist(self, encoder: Encoder) -> Floats:
-        return stated_gist(self.topic, encoder, meanings_of([], encoder.size))
+    def _topic_embedding(self, encoder: Encoder) -> Floats:
+        return stated_embedding(self.topic, encoder, meanings_of([], encoder.size))
 
     @abstractmethod
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:

@@ -18,7 +18,7 @@ def meanings_of(pages: Sequence[Terms], size: int) -> Meanings:
     return np.array(rows, np.float32).reshape(len(pages), size)
 
 
-def stated_gist(topic: Topic, encoder: Encoder, positives: Meanings) -> Floats:
+def stated_embedding(topic: Topic, encoder: Encoder, positives: Meanings) -> Floats:
     """What the user's keywords and examples mean."""
 
     def of(words: list[str]) -> Floats:
@@ -30,6 +30,6 @@ def stated_gist(topic: Topic, encoder: Encoder, positives: Meanings) -> Floats:
     return unit(unit(2 * of(topic.keywords) + unit(positives.sum(axis=0))) - _AGAINST * of(topic.negative_keywords))
 
 
-def learned_gist(pages: Meanings, shares: Floats) -> Floats:
+def learned_embedding(pages: Meanings, shares: Floats) -> Floats:
     """What sets the pages with positive shares apart from those with negative ones."""
     return unit(np.asarray(shares @ pages, np.float64), _SLIGHT_CONTRAST)

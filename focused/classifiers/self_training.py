@@ -1,7 +1,7 @@
 """The default classifier: the user's words pick out the first pages, and those teach it the topic's other words.
 
-A page's strength is what the keywords and examples say of it, plus what was learned. The border of the topic is
-where the strengths of the crawl's pages split best in two, and a score is a strength as measured by that border.
+A page's raw score is what the keywords and examples say of it, plus what was learned. The decision threshold is
+where the raw scores of the crawl's pages split best in two, and a score is a raw score as measured by that threshold.
 """
 
 from collections.abc import Sequence
@@ -11,8 +11,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from focused.classifiers.base import Classifier, TrainingSet
-from focused.classifiers.embeddings import learned_gist, meanings_of, stated_gist
-from focused.classifiers.threshold import border_of, chance_likeness, scores_of
+from focused.classifiers.embeddings import learned_embedding, meanings_of, stated_embedding
+from focused.classifiers.threshold import chance_likeness, decision_threshold, scores_of
 from focused.classifiers.word_space import Vectors, WordSpace, unit
 from focused.language.meaning import Encoder
 from focused.language.vectors import page_matrix, row_maxima, row_sums
@@ -22,7 +22,7 @@ from focused.records.terms import Arrays, Floats, Meanings, Terms
 _EXAMPLES_BESIDE_KEYWORDS, _EXAMPLES_ALONE = 0.3, 0.7
 _LEARNED_SHARE = 0.5
 # With an embedding model. The cosines of meanings run higher than those of words.
-_WORDS_SHARE, _GIST_SHARE, _CHANCE_GIST = 0.5, 0.25, 0.2
+_WORDS_SHARE, _EMBEDDING_SHARE, _CHANCE_EMBEDDING = 0.5, 0.25, 0.2
 _ROUNDS = 2
 _LABEL_WEIGHT = 3.0  # in pages that it labelled itself
 _FEW_PAGES, _SLIGHT_CONTRAST = 2.0, 0.2  # less than these teaches less
@@ -44,32 +44,32 @@ class SelfTraining(Classifier):
         is_negative = ~is_positive & ~is_free
         self._take_the_users_word(vectors, is_positive, is_free)
         meanings = self._meanings(pages)
-        self._stated = stated_gist(self.topic, self.encoder, meanings[is_positive]) if self.encoder else np.empty(0)
-        self._learned_gist = np.zeros_like(self._stated)
+        self._stated = (
+            stated_embedding(self.topic, self.encoder, meanings[is_positive]) if self.encoder else np.empty(0)
+        )
+        self._learned_embedding = np.zeros_like(self._stated)
         self._own_part = np.zeros(len(pages))
-        told = strength = self._told(vectors, meanings)
+        told = raw = self._told(vectors, meanings)
         for _ in range(_ROUNDS if is_free.any() else 0):
-            self._take_negatives(vectors, is_negative, is_positive if is_positive.any() else is_free * strength.clip(0))
-            strength = self._doubted(strength, vectors)
-            belief = np.where(is_free, scores_of(strength, border_of(strength[is_free])), is_positive)
+            self._take_negatives(vectors, is_negative, is_positive if is_positive.any() else is_free * raw.clip(0))
+            raw = self._doubted(raw, vectors)
+            belief = np.where(is_free, scores_of(raw, decision_threshold(raw[is_free])), is_positive)
             # Sharpened, so that the many pages that are surely off the topic have no say in what it is.
             belief = belief**2 / (belief**2 + (1 - belief) ** 2)
-            strength = told + self._learn(vectors, meanings, belief, np.where(is_free, 1, _LABEL_WEIGHT))
+            raw = told + self._learn(vectors, meanings, belief, np.where(is_free, 1, _LABEL_WEIGHT))
         if not is_free.any():
             self._take_negatives(vectors, is_negative, is_positive)
-        self._border = border_of(self._doubted(strength, vectors)[is_free])
-        levels, gists = (
-            np.array([self._chance, self._middle, self._border]),
-            np.array([self._stated, self._learned_gist]),
-        )
+        self._threshold = decision_threshold(self._doubted(raw, vectors)[is_free])
+        levels = np.array([self._chance, self._middle, self._threshold])
+        embeddings = np.array([self._stated, self._learned_embedding])
         own = np.column_stack([[_digest(page) for page in pages], self._own_part])[is_free]
-        return self._space.state() | self._words | {"own_parts": own, "levels": levels, "gists": gists}
+        return self._space.state() | self._words | {"own_parts": own, "levels": levels, "gists": embeddings}
 
     def restore(self, state: Arrays) -> None:
         self._space = WordSpace.restored(state)
         self._words: dict[str, Floats] = {name: np.asarray(state[name]) for name in _WORD_VECTORS}
-        self._chance, self._middle, self._border = map(float, state["levels"])
-        self._stated, self._learned_gist = np.asarray(state["gists"], np.float64)
+        self._chance, self._middle, self._threshold = map(float, state["levels"])
+        self._stated, self._learned_embedding = np.asarray(state["gists"], np.float64)
         self._own_parts = dict(np.asarray(state["own_parts"]).tolist())
         named = self._words["keywords"] - self._words["negative_keywords"]
         others = self._words["examples"] + self._words["learned"] - self._words["negative_examples"]
@@ -77,9 +77,9 @@ class SelfTraining(Classifier):
 
     def score(self, pages: Sequence[Terms]) -> Floats:
         vectors, meanings = self._space.vectors(page_matrix(pages)), self._meanings(pages)
-        strength = self._told(vectors, meanings) + vectors.weighted @ self._words["learned"] - self._middle
-        strength -= [self._own_parts.get(_digest(page), 0.0) for page in pages]
-        return scores_of(self._doubted(strength, vectors), self._border)
+        raw = self._told(vectors, meanings) + vectors.weighted @ self._words["learned"] - self._middle
+        raw -= [self._own_parts.get(_digest(page), 0.0) for page in pages]
+        return scores_of(self._doubted(raw, vectors), self._threshold)
 
     def similarity(self, rows: csr_array) -> Floats:
         return self.leaning(rows).clip(min=0)
@@ -99,8 +99,8 @@ class SelfTraining(Classifier):
         found = [(spellings.get(int(terms.ids[at])), float(weights[at])) for at in np.argsort(-np.abs(weights))[:20]]
         return sorted([(word, weight) for word, weight in found if word and weight][:10], key=lambda pair: -pair[1])
 
-    def _gist(self, encoder: Encoder) -> Floats:
-        return unit(self._stated + self._learned_gist)
+    def _topic_embedding(self, encoder: Encoder) -> Floats:
+        return unit(self._stated + self._learned_embedding)
 
     def _meanings(self, pages: Sequence[Terms]) -> Meanings:
         return meanings_of(pages, self.encoder.size) if self.encoder else np.empty((len(pages), 0), np.float32)
@@ -126,7 +126,9 @@ class SelfTraining(Classifier):
         by_words = self._told_by_words(vectors)
         if self.encoder is None:
             return by_words
-        return np.asarray(_WORDS_SHARE * by_words + _GIST_SHARE * (meanings @ self._stated - _CHANCE_GIST).clip(0))
+        return np.asarray(
+            _WORDS_SHARE * by_words + _EMBEDDING_SHARE * (meanings @ self._stated - _CHANCE_EMBEDDING).clip(0)
+        )
 
     def _told_by_words(self, vectors: Vectors) -> Floats:
         """A keyword may have other senses. One that the examples use counts only as far as other words bear it out."""
@@ -142,12 +144,12 @@ class SelfTraining(Classifier):
         borne_out = np.minimum(chief, _BY_KEYWORDS * others + _BY_EXAMPLES * alike)
         return np.asarray(others + borne_out + alike - self._chance)
 
-    def _doubted(self, strength: Floats, vectors: Vectors) -> Floats:
+    def _doubted(self, raw: Floats, vectors: Vectors) -> Floats:
         if not (self.topic.negative_keywords or self._words["negative_examples"].any()):
-            return strength
+            return raw
         doubt = 2 * (vectors.plain @ self._words["negative_keywords"])
         doubt += vectors.weighted @ self._words["negative_examples"]
-        return np.asarray(np.minimum(strength, strength / (1 + (doubt / _HALVING_DOUBT) ** 2)))
+        return np.asarray(np.minimum(raw, raw / (1 + (doubt / _HALVING_DOUBT) ** 2)))
 
     def _learn(self, vectors: Vectors, meanings: Meanings, belief: Floats, weights: Floats) -> Floats:
         """Rocchio: the centroid of the relevant pages less that of the others. Return what it adds to each page."""
@@ -157,7 +159,7 @@ class SelfTraining(Classifier):
         contrast = _weighted_sum(vectors, shares)
         scale = _LEARNED_SHARE / max(float(np.linalg.norm(contrast)), _SLIGHT_CONTRAST)
         self._words["learned"] = scale * contrast
-        self._learned_gist = learned_gist(meanings, shares)  # it helps with links, but not with pages
+        self._learned_embedding = learned_embedding(meanings, shares)  # it helps with links, but not with pages
         # No page may vouch for itself: an average page takes its place.
         like_all = vectors.weighted @ _weighted_sum(vectors, np.full(len(belief), 1 / len(belief)))
         self._own_part = scale * shares * (1 - like_all)

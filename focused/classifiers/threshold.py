@@ -4,8 +4,8 @@ import numpy as np
 
 from focused.records.terms import Floats
 
-# A crawl may hold no relevant page or nothing else, and still splits in two. So the border keeps within limits.
-_LOWEST_BORDER, _HIGHEST_BORDER = 0.06, 0.1
+# A crawl may hold no relevant page or nothing else, and still splits in two. So the threshold keeps within limits.
+_LOWEST_THRESHOLD, _HIGHEST_THRESHOLD = 0.06, 0.1
 _ALL_ON_TOPIC = 0.07  # when even the weaker side is this strong, the split runs through the topic
 _STEEPNESS = 3.0
 _MOST_CHANCE_LIKENESS = 0.06
@@ -13,18 +13,18 @@ _MOST_CHANCE_LIKENESS = 0.06
 _CLEAN_SPLIT, _PAGES_TO_TELL = 0.8, 10
 
 
-def border_of(strengths: Floats) -> float:
-    if len(strengths) < 2:
-        return _HIGHEST_BORDER
-    low, high, _ = _split(strengths)
+def decision_threshold(raw_scores: Floats) -> float:
+    if len(raw_scores) < 2:
+        return _HIGHEST_THRESHOLD
+    low, high, _ = _split(raw_scores)
     if low > _ALL_ON_TOPIC:
-        return _LOWEST_BORDER
-    return float(np.clip((low + high) / 2, _LOWEST_BORDER, _HIGHEST_BORDER))
+        return _LOWEST_THRESHOLD
+    return float(np.clip((low + high) / 2, _LOWEST_THRESHOLD, _HIGHEST_THRESHOLD))
 
 
-def scores_of(strengths: Floats, border: float) -> Floats:
-    """0.05 for no strength, 0.5 at the border, and 0.95 at twice that."""
-    return np.asarray(0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * (strengths / border - 1)), np.float64)
+def scores_of(raw_scores: Floats, threshold: float) -> Floats:
+    """0.05 for a raw score of 0, 0.5 at the threshold, and 0.95 at twice that."""
+    return np.asarray(0.5 + 0.5 * np.tanh(_STEEPNESS / 2 * (raw_scores / threshold - 1)), np.float64)
 
 
 def chance_likeness(likeness: Floats) -> float:

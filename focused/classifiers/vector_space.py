@@ -10,7 +10,7 @@ from focused.language.vectors import page_matrix, row_sums
 from focused.records.page import Page
 from focused.records.terms import DIMENSIONS, Arrays, Floats, Terms
 
-_COSINE_AT_BORDER = 0.08
+_COSINE_AT_THRESHOLD = 0.08
 
 
 class VectorSpace(Classifier):
@@ -37,7 +37,7 @@ class VectorSpace(Classifier):
 
     def score(self, pages: Sequence[Terms]) -> Floats:
         cosine = self.similarity(page_matrix(pages))
-        return cosine / (cosine + _COSINE_AT_BORDER)
+        return cosine / (cosine + _COSINE_AT_THRESHOLD)
 
     def similarity(self, rows: csr_array) -> Floats:
         weights = rows.data * self._idf[rows.indices]

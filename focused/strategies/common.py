@@ -36,8 +36,8 @@ def has_grown(visits: Sequence[Visit]) -> bool:
 
 def membership(scores: ArrayLike, crawl: CrawlView) -> Floats:
     """How far pages belong to the topic: a half at its threshold, and close to 0 or 1 away from it."""
-    border = logit(np.clip(crawl.topic.threshold, 0.01, 0.99))
-    return np.asarray(expit(_STEEPNESS * (logit(np.asarray(scores, np.float64)) - border)))
+    threshold = logit(np.clip(crawl.topic.threshold, 0.01, 0.99))
+    return np.asarray(expit(_STEEPNESS * (logit(np.asarray(scores, np.float64)) - threshold)))
 
 
 def likeness(rows: csr_array, crawl: CrawlView) -> Floats:

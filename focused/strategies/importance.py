@@ -46,10 +46,10 @@ class Importance(Strategy):
     def _parts(self, candidates: Candidates, crawl: CrawlView) -> dict[str, Floats]:
         """Each measure from 0 to 1, times its weight."""
         evidence, rank = candidates.evidence, self._ranking.score(candidates, crawl)
-        measures = {
+        metrics = {
             "similarity": evidence["similarity"].clip(min=0),
             "backlinks": evidence["backlinks"] / (evidence["backlinks"] + _MANY_BACKLINKS),
             "pagerank": rank / (rank + 1),
             "location": np.array([1 / (url.rstrip("/").count("/") - 1 + ("?" in url)) for url in candidates.urls]),
         }
-        return {name: self.weights[name] * values for name, values in measures.items()}
+        return {name: self.weights[name] * values for name, values in metrics.items()}

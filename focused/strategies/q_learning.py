@@ -21,20 +21,20 @@ from focused.strategies.common import (
     word_cells,
 )
 
-_MEASURES = ("anchor", "context", "url", "page")
+_DENSE = ("anchor", "context", "url", "page")
 _BUCKETS = 1 << 16
 _FIRST_WEIGHT = 0.25
 
 
 class QLearning(Strategy):
-    """Q is linear in a link's measures and in the words of its anchor and URL. The reward is graded membership."""
+    """Q is linear in a link's dense features and in the words of its anchor and URL. Its reward: graded membership."""
 
-    layout = Layout(maxima=_MEASURES, max_terms=16)
+    layout = Layout(maxima=_DENSE, max_terms=16)
 
     def __init__(self, discount: Annotated[float, Field(ge=0, lt=1)] = 0.3, rate: Share = 0.2) -> None:
         self.discount = discount
         self.rate = rate
-        self._weights: Floats = np.zeros(_BUCKETS + len(_MEASURES))
+        self._weights: Floats = np.zeros(_BUCKETS + len(_DENSE))
         self._weights[_BUCKETS:] = _FIRST_WEIGHT
 
     def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
@@ -79,6 +79,6 @@ class QLearning(Strategy):
 def _features(evidence: Evidence) -> csr_array:
     size, (rows, words) = len(evidence), word_cells(evidence.terms, _BUCKETS)
     values = np.concatenate([1 / np.sqrt(np.bincount(rows)[rows]), evidence.values.clip(min=0).ravel()])
-    rows = np.concatenate([rows, np.repeat(np.arange(size), len(_MEASURES))])
-    columns = np.concatenate([words, np.tile(_BUCKETS + np.arange(len(_MEASURES)), size)])
-    return csr_array((values, (rows, columns)), shape=(size, _BUCKETS + len(_MEASURES)))
+    rows = np.concatenate([rows, np.repeat(np.arange(size), len(_DENSE))])
+    columns = np.concatenate([words, np.tile(_BUCKETS + np.arange(len(_DENSE)), size)])
+    return csr_array((values, (rows, columns)), shape=(size, _BUCKETS + len(_DENSE)))

@@ -10,7 +10,7 @@ from focused.records.terms import Floats
 from focused.topics.neighbourhood import read_concepts
 from focused.topics.topic import Topic
 
-_DENSITY_AT_BORDER = 0.12
+_DENSITY_AT_THRESHOLD = 0.12
 
 
 class ConceptCounter:
@@ -45,9 +45,9 @@ class ConceptCounter:
         return found / np.maximum(np.sqrt(row_sums(rows, rows.data**2)), 1e-9)[:, None]
 
     def relevance(self, rows: csr_array, widened: bool = False) -> Floats:
-        """From 0 to 1, with the topic's border at 0.5. When `widened`, the broader topic counts in full."""
+        """From 0 to 1, with the decision threshold at 0.5. When `widened`, the broader topic counts in full."""
         return as_score(self.densities(rows) @ (self._widened if widened else self.weights))
 
 
 def as_score(density: Floats) -> Floats:
-    return density / (density + _DENSITY_AT_BORDER)
+    return density / (density + _DENSITY_AT_THRESHOLD)

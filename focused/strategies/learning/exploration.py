@@ -14,7 +14,7 @@ _HUB = 0.07
 _SURE = 0.8
 
 
-class Prospects:
+class Exploration:
     def __init__(self, patience: int) -> None:
         self._patience = patience
         self._sections: Floats = np.empty(0)  # one for each recent fetch, in order of value

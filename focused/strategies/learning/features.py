@@ -6,9 +6,9 @@ import numpy as np
 
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence
-from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, FeatureKind, marks
+from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, FeatureKind, sparse_ids
 
-# What each measure is worth before the crawl has learned anything.
+# What each dense feature is worth before the crawl has learned anything.
 PRIOR = {
     "what any link is worth": 0.0,
     "mean verdict of the pages that link here": 0.2,
@@ -25,7 +25,7 @@ PRIOR = {
     "place on the page": 0.0,
     "number of links beside it": 0.0,
 }
-# Each kind of mark: what it tells, and how freely it may explain a verdict.
+# Each kind of sparse feature: what it tells, and how freely it may explain a verdict.
 _KINDS = {
     FeatureKind.PARENT: ("how other links from the same pages turned out", 0.5),
     FeatureKind.BLOCK: ("how links in the same list or block turned out", 0.5),
@@ -37,30 +37,30 @@ _KINDS = {
     FeatureKind.FOLDER: ("how this folder turned out", 0.3),
     FeatureKind.SHAPE: ("how URLs of this pattern turned out", 0.3),
 }
-MARK_NAMES = {kind: name for kind, (name, _) in _KINDS.items()}
+KIND_NAMES = {kind: name for kind, (name, _) in _KINDS.items()}
 _SCALES = np.array([_KINDS[kind][1] for kind in FeatureKind])
 
 
 @dataclass(frozen=True, slots=True)
 class Features:
-    """`measures` has a row for each URL and a column for each of PRIOR. The other arrays run parallel."""
+    """`dense` has a row for each URL and a column for each of PRIOR. The other arrays run parallel."""
 
-    measures: Floats
+    dense: Floats
     rows: Ints
-    marks: TermIds
+    sparse: TermIds
     values: Floats
 
 
 def features_of(evidence: Evidence) -> Features:
     each, links = np.arange(len(evidence)), np.maximum(evidence["links"], 1)
-    parts = [(each, marks(kind, evidence[name].clip(min=0))) for kind, name in PLACES.items()]
+    parts = [(each, sparse_ids(kind, evidence[name].clip(min=0))) for kind, name in PLACES.items()]
     of_links = np.frombuffer(b"".join(evidence.terms), "<u4")
     parts.append((np.repeat(each, [len(terms) // 4 for terms in evidence.terms]), of_links))
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     kinds = found >> KIND_SHIFT
     groups = rows * len(FeatureKind) + kinds
     values = _SCALES[kinds] / np.sqrt(np.bincount(groups)[groups])
-    measures = [
+    dense = [
         np.ones(len(each)),
         evidence["verdict"] / links,
         evidence["best_verdict"].clip(min=0),
@@ -76,4 +76,4 @@ def features_of(evidence: Evidence) -> Features:
         evidence["position"] / links,
         evidence["crowd"] / links / 4,
     ]
-    return Features(np.column_stack(measures), rows, found, values)
+    return Features(np.column_stack(dense), rows, found, values)

@@ -23,7 +23,7 @@ _NAME = re.compile(r"[^\W_]+(?:[-_%+]+[^\W_]+)*")
 
 
 class FeatureKind(IntEnum):
-    """A mark is a hash of something that links can have in common. Its top bits say what."""
+    """A sparse feature is a hash of something that links can have in common. Its top bits say what."""
 
     PARENT = 0
     BLOCK = 1
@@ -36,7 +36,7 @@ class FeatureKind(IntEnum):
     SHAPE = 8
 
 
-# These marks belong to the URL itself. Every link gives the same value, so a maximum keeps it.
+# These features belong to the URL itself. Every link gives the same value, so a maximum keeps it.
 PLACES = {
     FeatureKind.HOST: "host",
     FeatureKind.SECTION: "section",
@@ -50,7 +50,7 @@ LAYOUT = Layout(
 )
 
 
-def marks(kind: FeatureKind, hashes: ArrayLike) -> TermIds:
+def sparse_ids(kind: FeatureKind, hashes: ArrayLike) -> TermIds:
     return (np.asarray(hashes, np.int64) & ((1 << KIND_SHIFT) - 1) | kind << KIND_SHIFT).astype(np.uint32)
 
 
@@ -70,7 +70,7 @@ def observe(links: Links, classifier: Classifier) -> Evidence:
     anchor = _likeness(classifier, links.anchor_terms)
     return LAYOUT.build(
         len(links),
-        _marks_of(links),
+        _sparse_of(links),
         links=1.0,
         verdict=verdict,
         relevant=links.from_visits([visit.verdict.relevant for visit in links.visits]),
@@ -101,16 +101,16 @@ def _places(url: str) -> tuple[int, ...]:
     return tuple(crc32(text.encode()) for text in texts)
 
 
-def _marks_of(links: Links) -> list[bytes]:
+def _sparse_of(links: Links) -> list[bytes]:
     parents = np.array([visit.entry.key for visit in links.visits], np.int64)[links.source]
     elements = _hashes_of([link.path for link in links.links])
     each, context = np.arange(len(links)), links.context_terms(_CONTEXT)
     parts = [
-        (each, marks(FeatureKind.PARENT, parents)),
-        (each, marks(FeatureKind.BLOCK, parents ^ elements)),
-        (each, marks(FeatureKind.ELEMENT, elements)),
-        (_rows_of(links.anchor_terms), marks(FeatureKind.ANCHOR, links.anchor_terms.indices)),
-        (_rows_of(context), marks(FeatureKind.CONTEXT, context.indices)),
+        (each, sparse_ids(FeatureKind.PARENT, parents)),
+        (each, sparse_ids(FeatureKind.BLOCK, parents ^ elements)),
+        (each, sparse_ids(FeatureKind.ELEMENT, elements)),
+        (_rows_of(links.anchor_terms), sparse_ids(FeatureKind.ANCHOR, links.anchor_terms.indices)),
+        (_rows_of(context), sparse_ids(FeatureKind.CONTEXT, context.indices)),
     ]
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     packed = found[np.argsort(rows, kind="stable")].astype("<u4").tobytes()

@@ -8,9 +8,9 @@ from pydantic import Field
 
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
-from focused.strategies.learning import link_features as clues
-from focused.strategies.learning.exploration import Prospects
-from focused.strategies.learning.features import MARK_NAMES, PRIOR, features_of
+from focused.strategies.learning import link_features
+from focused.strategies.learning.exploration import Exploration
+from focused.strategies.learning.features import KIND_NAMES, PRIOR, features_of
 from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind
 from focused.strategies.learning.model import LinkModel
 
@@ -22,24 +22,24 @@ _FLOOR_WIDTH = 0.1
 
 
 class Learning(Strategy):
-    layout = clues.LAYOUT
+    layout = link_features.LAYOUT
     scores_are_proportional = True
 
     def __init__(self, patience: Annotated[int, Field(ge=0, le=_HISTORY)] = 100) -> None:
         """`patience`: a host is given up after this many pages without a relevant one. 0 never gives up."""
         self._model = LinkModel()
-        self._prospects = Prospects(patience)
+        self._exploration = Exploration(patience)
         self._fitted_on = 0
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
-        return clues.observe(links, crawl.classifier)
+        return link_features.observe(links, crawl.classifier)
 
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:
         evidence = candidates.evidence
-        worth = self._model.predict(features_of(evidence)) + sum(self._prospects.bonuses(evidence).values())
+        worth = self._model.predict(features_of(evidence)) + sum(self._exploration.bonuses(evidence).values())
         # However poor a link, it stays above 0: the way to the topic may lead through it.
         scores = _FLOOR_WIDTH * np.logaddexp(0, worth / _FLOOR_WIDTH)
-        return np.where(self._prospects.is_given_up(evidence), -1.0, scores)
+        return np.where(self._exploration.is_given_up(evidence), -1.0, scores)
 
     def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
         growth = _GROWTH if self._fitted_on < _SETTLED else _SETTLED_GROWTH
@@ -52,24 +52,24 @@ class Learning(Strategy):
         fetched, verdicts = crawl.history(_HISTORY)
         if verdicts:
             self._model.fit(features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts]))
-            self._prospects.fit(fetched.evidence, verdicts)
+            self._exploration.fit(fetched.evidence, verdicts)
         return bool(verdicts)
 
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
         features = features_of(candidate.evidence)
-        by_kind = np.bincount(features.marks >> KIND_SHIFT, self._model.mark_shares(features), len(FeatureKind))
-        shares = dict(zip(PRIOR, self._model.measure_shares(features)[0], strict=True))
-        shares |= {name: by_kind[kind] for kind, name in MARK_NAMES.items()}
-        shares |= {name: bonus[0] for name, bonus in self._prospects.bonuses(candidate.evidence).items()}
-        if self._prospects.is_given_up(candidate.evidence)[0]:
+        by_kind = np.bincount(features.sparse >> KIND_SHIFT, self._model.sparse_shares(features), len(FeatureKind))
+        shares = dict(zip(PRIOR, self._model.dense_shares(features)[0], strict=True))
+        shares |= {name: by_kind[kind] for kind, name in KIND_NAMES.items()}
+        shares |= {name: bonus[0] for name, bonus in self._exploration.bonuses(candidate.evidence).items()}
+        if self._exploration.is_given_up(candidate.evidence)[0]:
             shares["the host was given up: it had no relevant page"] = -1.0
         reasons = [(name, float(share)) for name, share in shares.items() if abs(share) >= 0.0005]
         return sorted(reasons, key=lambda reason: -abs(reason[1]))
 
     def state(self) -> Arrays:
-        return self._model.state() | self._prospects.state() | {"fitted_on": np.array(self._fitted_on)}
+        return self._model.state() | self._exploration.state() | {"fitted_on": np.array(self._fitted_on)}
 
     def restore(self, state: Arrays) -> None:
         self._model.restore(state)
-        self._prospects.restore(state)
+        self._exploration.restore(state)
         self._fitted_on = int(state["fitted_on"])
