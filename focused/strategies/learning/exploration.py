@@ -9,7 +9,7 @@ from focused.records.page import Verdict
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Evidence
 
-_NEW_SECTION = 0.1
+_NEW_SECTION = 0.1  # for a host's top folders; a bonus for every folder finds no more
 _HUB = 0.07
 _SURE = 0.8
 

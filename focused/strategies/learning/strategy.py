@@ -16,6 +16,7 @@ from focused.strategies.learning.model import LinkModel
 
 _HISTORY = 2000
 # A fit reads the history, so it waits until the crawl has grown by a share of that: its cost a page stays constant.
+# A young crawl finds less when it waits for 25%, and no more when it waits for only 3%.
 _GROWTH, _LEAST_GROWTH = 0.1, 8
 _SETTLED, _SETTLED_GROWTH = 500, 0.25
 _FLOOR_WIDTH = 0.1
@@ -51,6 +52,7 @@ class Learning(Strategy):
         self._fitted_on = crawl.fetched
         fetched, verdicts = crawl.history(_HISTORY)
         if verdicts:
+            # The target is the page's own score: discounted credit for the pages found through it gains nothing.
             self._model.fit(features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts]))
             self._exploration.fit(fetched.evidence, verdicts)
         return bool(verdicts)
