@@ -7,6 +7,7 @@ from focused.spiders.base import FocusedSpider
 from focused.spiders.rules import css, regex, xpath
 
 __all__ = ["FocusedSpider", "css", "regex", "xpath"]
+__all__ += [name for feature in features() for name in feature.spider_classes]
 
 
 def __getattr__(name: str) -> Any:

@@ -188,6 +188,9 @@ def test_the_migration_takes_credentials_out(keyed, titles, stored, address):
     with Store.open(address) as store, store.write() as db:
         db.connection.execute(update(schema.queue).where(schema.queue.c.url == web.url("/same")).values(request=old))
         db.connection.execute(update(schema.meta).where(schema.meta.c.name == "schema").values(value="1"))
+        db.connection.exec_driver_sql("CREATE INDEX evidence_best ON evidence (host)")
+        db.connection.exec_driver_sql("ALTER TABLE evidence RENAME COLUMN bonus TO bias")
+        db.connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN backoff_until TO rest_until")
     assert TOKEN not in stored()
     run()
     assert titles() == ALL_KEYED
