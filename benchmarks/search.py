@@ -25,8 +25,8 @@ from focused.records.entry import Entry
 from focused.records.outcome import Change
 from focused.records.page import Analysis, Download, Link, Page
 from focused.records.urls import fingerprint
-from focused.search.engine import Engine
 from focused.search.ranking import Weights
+from focused.service.search import PageSearch
 from focused.store import Store
 from focused.store.pages import NewVersion
 
@@ -41,7 +41,7 @@ def filled(folder, pages):
         for page in pages if is_new else ():
             download, analysis = Download(page.url, 200, {}, b""), Analysis(page, NO_TERMS, None)
             db.pages.add_version(NewVersion(Entry.of(page.url), Change.NEW, download, analysis, True), time.time())
-    engine, started = Engine(store), time.process_time()
+    engine, started = PageSearch(store), time.process_time()
     size = engine.index.searcher().num_docs
     if is_new:
         print(f"indexed {size:,} pages in {time.process_time() - started:.1f} s of CPU")

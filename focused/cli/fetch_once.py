@@ -5,10 +5,10 @@ from typing import Any
 
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
-from focused.records.urls import fingerprint
 from focused.scrapy_ext.running import new_process, run_spider
+from focused.service.pages import fetch_result
+from focused.service.stores import exists, reading
 from focused.spiders import FocusedSpider
-from focused.store import Database, Store
 from focused.topics.fields import validate
 from focused.topics.topic import Topic
 
@@ -30,15 +30,7 @@ def fetch_once(urls: list[str], fields: dict[str, Any]) -> dict[str, tuple[Downl
             arguments = {"seeds": list(resolved.values()), "store": folder, **fields}
             run_spider(new_process({}), f"{__name__}.OnceSpider", arguments)
         except FocusedError:
-            if not Store.exists(folder):
+            if not exists(folder):
                 raise
-        with Store.open(folder) as store, store.read() as db:
-            return {url: _result(db, fingerprint(address)) for url, address in resolved.items()}
-
-
-def _result(db: Database, key: int) -> tuple[Download, Page] | str:
-    key = db.queue.destination(key)
-    if (stored := db.pages.get(key)) and (download := stored.download()):
-        return download, stored.page()
-    entry = db.queue.entry(key)
-    return (entry and entry.reason) or "it was not reached"
+        with reading(folder) as db:
+            return {url: fetch_result(db, address) for url, address in resolved.items()}

@@ -1,52 +1,37 @@
 """The stores that a dashboard shows, and the crawls that it runs on them."""
 
-import json
-import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from threading import Lock, RLock
 from typing import Any
 
-from focused.crawl.setup.editing import save_plan
-from focused.crawl.steering import steer
 from focused.dashboard.process import CrawlProcess
-from focused.records.errors import FocusedError
-from focused.search.engine import Engine
-from focused.store import Store
-from focused.store.topics import Command
-from focused.topics.options import Options
-from focused.topics.plan import Plan
+from focused.service.errors import Conflict, NotFound
+from focused.service.overview import LearnedWords
+from focused.service.runs import is_crawling, latest_run, prepare_run
+from focused.service.search import PageSearch
+from focused.service.steering import SteeringCommand, is_applied, send, steer
+from focused.service.stores import exists, opened
 from focused.topics.topic import Topic
-
-# What a resumed crawl keeps of the last run, unless it is told otherwise. Budgets are given anew.
-_KEPT = Options.model_fields.keys() - {"refresh", "watch", "retry_failed", "max_pages", "max_relevant", "max_time"}
-
-
-class NotFound(FocusedError):
-    pass
-
-
-class Conflict(FocusedError):
-    pass
 
 
 class OpenCrawl:
     def __init__(self, name: str, address: str, create: bool = False) -> None:
         self.name = name
-        self.store = Store.open(address, create)
+        self.store = opened(address, create)
         self.process: CrawlProcess | None = None
-        self.learned_words: dict[str, tuple[int, list[tuple[str, float]]]] = {}  # topic: revision, words
+        self.learned_words = LearnedWords()
         self._address = address
         self._lock = Lock()  # starting and steering both claim the store
 
     @cached_property
-    def engine(self) -> Engine:
-        return Engine(self.store)
+    def page_search(self) -> PageSearch:
+        return PageSearch(self.store)
 
     def is_in_place(self) -> bool:
         """False when the store was deleted and made anew since it was opened."""
-        with Store.open(self._address) as current:
+        with opened(self._address) as current:
             return current.id == self.store.id
 
     def is_ours(self) -> bool:
@@ -57,7 +42,7 @@ class OpenCrawl:
         if self.is_ours():
             return True
         with self.store.read() as db:
-            run, is_live = db.runs.latest(), db.runs.is_live(time.time())
+            run, is_live = latest_run(db), is_crawling(db)
         # A killed crawl looks alive for a while, but of our own we know better.
         return is_live and not (
             run and self.process and self.process.started_at <= run.seen_at <= self.process.ended_at
@@ -68,17 +53,7 @@ class OpenCrawl:
         with self._lock:
             if self.is_running():
                 raise Conflict("this crawl is running already")
-            with self.store.write() as db:
-                run, names = db.runs.latest(), db.topics.names()
-                if topic and topic.name in names:
-                    raise Conflict("there is a crawl of this name already: resume it, or choose another name")
-                if topic:
-                    fields = topic.model_dump(mode="json", exclude_unset=True)
-                    save_plan(db, Plan(Options.model_validate({}), [topic], fields, self._address))
-            kept = json.loads(run.options) if run else {}
-            arguments = {name: value for name, value in kept.items() if name in _KEPT} | dict(limits)
-            arguments |= {"store": self._address} | ({"name": topic.name} if topic else {})
-            self.process = CrawlProcess(run.spider if run and not topic else "topic", arguments)
+            self.process = CrawlProcess(*prepare_run(self.store, self._address, limits, topic))
 
     def stop(self) -> None:
         if self.process and self.is_ours():
@@ -86,16 +61,11 @@ class OpenCrawl:
         elif self.is_running():
             raise Conflict("this crawl was started elsewhere: stop it there")
 
-    def send(self, commands: Sequence[Command]) -> bool:
+    def send(self, commands: Sequence[SteeringCommand]) -> bool:
         """Return whether they are applied. If not, the running crawl takes them up."""
-        with self.store.write() as db:
-            for command in commands:
-                db.topics.send(command)
+        send(self.store, commands)
         with self._lock:  # those that arrive during one refit share the next
-            with self.store.read() as db:
-                if not db.topics.has_commands():
-                    return True
-            return not self.is_running() and steer(self._address, [])
+            return is_applied(self.store) or (not self.is_running() and steer(self._address, []))
 
 
 class Crawls:
@@ -113,7 +83,7 @@ class Crawls:
     def names(self) -> list[str]:
         if self.only:
             return [self.only.name]
-        return sorted(path.name for path in self.folder.glob("*") if Store.exists(path))
+        return sorted(path.name for path in self.folder.glob("*") if exists(path))
 
     def get(self, name: str) -> OpenCrawl:
         """A name is looked up among those that exist, so it cannot lead out of the folder."""

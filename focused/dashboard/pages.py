@@ -16,6 +16,7 @@ from focused.dashboard.rendering import render
 from focused.records.errors import FocusedError
 from focused.records.feature import parts
 from focused.records.outcome import Change
+from focused.service.export import FORMATS
 
 router = APIRouter()
 
@@ -116,4 +117,4 @@ def changes(
 
 @router.get("/crawls/{crawl}/export")
 def export(frame: Frame) -> Response:
-    return frame.show("export.html", "/export", formats=reading.FORMATS)
+    return frame.show("export.html", "/export", formats=FORMATS)

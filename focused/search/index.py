@@ -98,7 +98,7 @@ class Index:
             if self._progress:
                 self._progress(last - sequence)
             with self.store.read() as db:  # short, or a running crawl's log could not be emptied
-                changes = db.changes.after(sequence, _BATCH)
+                changes = db.changes.log(sequence, limit=_BATCH, with_noindex=True)
                 pages = db.pages.get_many({change.key for change in changes})
             for key in dict.fromkeys(change.key for change in changes):
                 writer.delete_documents_by_term("key", key)

@@ -7,14 +7,14 @@ from tantivy import FieldType, Occur
 
 from focused.language.folding import HAS_HAN
 from focused.search.index import SCHEMA
-from focused.search.query import Query
+from focused.search.query import ParsedQuery
 from focused.search.tokens import tokens
 
 _TITLE_WEIGHT = 2.0
 _TOGETHER_WEIGHT = 0.5  # for a title that has the words as they were typed
 
 
-def matching(query: Query, since: float | None, until: float | None, every_word: bool = True) -> tantivy.Query:
+def matching(query: ParsedQuery, since: float | None, until: float | None, every_word: bool = True) -> tantivy.Query:
     clauses = []
     for choices in query.required:
         is_needed = every_word or all(choice in query.quoted for choice in choices)

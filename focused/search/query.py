@@ -24,7 +24,7 @@ _DAY = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 
 
 @dataclass(slots=True)
-class Query:
+class ParsedQuery:
     """Each string is a word or a phrase."""
 
     required: list[list[str]] = field(default_factory=list)  # of each list, a page must have one
@@ -40,10 +40,10 @@ class Query:
         return [phrase for choices in self.required for phrase in choices]
 
 
-def parse_query(text: str) -> Query:
+def parse_query(text: str) -> ParsedQuery:
     if len(text) > MAX_LENGTH:
         raise FocusedError(f"the query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    query, is_choice = Query(), False
+    query, is_choice = ParsedQuery(), False
     for part in _PART.finditer(text.encode(errors="replace").decode()):
         phrase = part["phrase"] or part["plain"] or ""
         if part["site"]:

@@ -30,7 +30,7 @@ class Hop:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class Assessment:
     """What one topic makes of a URL."""
 
     topic: str
@@ -48,7 +48,7 @@ class Explanation:
     reason: str | None
     depth: int | None
     path: list[Hop]  # from a seed to the page that links here
-    topics: list[Standing]
+    topics: list[Assessment]
 
 
 class Explainer:
@@ -77,7 +77,7 @@ class Explainer:
         return [self._of_entry(entries[key]) for key in dict.fromkeys(keys)]
 
     def _of_entry(self, entry: Entry) -> Explanation:
-        topics = [self._standing(topic, entry) for topic in self._topics]
+        topics = [self._assess(topic, entry) for topic in self._topics]
         return Explanation(entry.url, str(entry.state), self._reason(entry), entry.depth, self._path(entry), topics)
 
     def _of_unknown(self, entry: Entry) -> Explanation:
@@ -85,10 +85,10 @@ class Explainer:
         parent = None if holder is None else self._db.queue.entry(holder)
         if parent:
             entry.parent, entry.depth = parent.key, parent.depth + 1
-        topics = [self._standing(topic, entry) for topic in self._topics]
+        topics = [self._assess(topic, entry) for topic in self._topics]
         if parent is None:
             return Explanation(entry.url, NEVER_SEEN, "no fetched page links to it", None, [], topics)
-        refusals = [standing.note for standing in topics if standing.note]
+        refusals = [each.note for each in topics if each.note]
         reason = refusals[0] if refusals else "the link to it was not one to follow"
         return Explanation(entry.url, NOT_QUEUED, reason, entry.depth, self._path(entry), topics)
 
@@ -117,7 +117,7 @@ class Explainer:
         redirected = (key for key, each in self._db.queue.entries(anchors).items() if each.redirect_to is not None)
         return next((anchors[key] for key in redirected if self._db.queue.destination(key) == target.key), "")
 
-    def _standing(self, topic: TopicState, entry: Entry) -> Standing:
+    def _assess(self, topic: TopicState, entry: Entry) -> Assessment:
         row = self._db.evidence.rows(topic.name, [entry.key]).get(entry.key)
         evidence = []
         if row and row.data:
@@ -127,7 +127,7 @@ class Explainer:
         score = row.score if row and not row.tier else None
         verdict = self._db.verdicts.get(topic.name, [entry.key]).get(entry.key)
         note = self._note(topic, entry, row)
-        return Standing(topic.name, score, evidence, note, verdict, topic.judge.labels.get(entry.key))
+        return Assessment(topic.name, score, evidence, note, verdict, topic.judge.labels.get(entry.key))
 
     def _note(self, topic: TopicState, entry: Entry, row: EvidenceRow | None) -> str | None:
         definition = topic.definition

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Self
 
-from focused.export.rows import BATCH, JudgedPage, Row, item_rows, judged_pages, timestamp
+from focused.export.rows import JudgedPage, Row, item_rows, judged_pages
 from focused.records.urls import fingerprint, resolve
+from focused.service.events import Event, read_events
 from focused.service.status import read_status
 from focused.store import Store
 
@@ -44,15 +45,7 @@ class StoreReader:
 
     def changes(self, after: int = 0) -> Iterator[Row]:
         """New, changed and gone pages, oldest first. Pass the last `sequence` to go on from there."""
-        while True:
-            with self._store.read() as db:
-                batch = db.changes.after(after, BATCH, with_noindex=False)
-            if not batch:
-                return
-            for each in batch:
-                names = ("sequence", "change", "url", "title")
-                yield {name: getattr(each, name) for name in names} | {"at": timestamp(each.at)}
-            after = batch[-1].sequence
+        return map(Event.row, read_events(self._store, after))
 
     def items(self) -> list[Row]:
         """What per-site spiders made."""

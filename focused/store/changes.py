@@ -25,12 +25,25 @@ class ChangeQueries(Queries):
     def last_sequence(self) -> int:
         return self.connection.scalar(select(func.max(versions.c.sequence))) or 0
 
-    def after(self, sequence: int, limit: int, since: float = 0, with_noindex: bool = True) -> list[PageChange]:
-        """Oldest first."""
-        query = _CHANGES.where(versions.c.sequence > sequence, versions.c.fetched_at >= since)
-        query = query.where(true() if with_noindex else ~pages.c.noindex)
-        return [PageChange(*row) for row in self.connection.execute(query.order_by(versions.c.sequence).limit(limit))]
-
-    def of_page(self, key: int) -> list[PageChange]:
-        query = _CHANGES.where(versions.c.key == key).order_by(versions.c.sequence)
-        return [PageChange(*row) for row in self.connection.execute(query)]
+    def log(
+        self,
+        after: int = 0,
+        before: int | None = None,
+        *,
+        limit: int | None = None,
+        newest_first: bool = False,
+        key: int | None = None,
+        change: str | None = None,
+        since: float = 0,
+        with_noindex: bool = False,
+    ) -> list[PageChange]:
+        """Between two sequence numbers, without either."""
+        query = _CHANGES.where(
+            versions.c.sequence > after,
+            versions.c.fetched_at >= since,
+            true() if before is None else versions.c.sequence < before,
+            true() if key is None else versions.c.key == key,
+            true() if change is None else versions.c.change == change,
+            true() if with_noindex else ~pages.c.noindex,
+        ).order_by(versions.c.sequence.desc() if newest_first else versions.c.sequence)
+        return [PageChange(*row) for row in self.connection.execute(query.limit(limit))]

@@ -1,16 +1,17 @@
 """Questions that people ask about links: which come next, which are dead, and where they stand."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 from sqlalchemy import select
 
 from focused.records.entry import Entry, State
+from focused.records.terms import Ints
 from focused.store.evidence import BEST_FIRST, WAITING
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
-from focused.store.schema import evidence, pages, queue
-from focused.store.sql import Queries
+from focused.store.schema import evidence, features, pages, queue
+from focused.store.sql import KEYS, Queries
 
 
 class LinkQueries(Queries):
@@ -36,3 +37,10 @@ class LinkQueries(Queries):
         for key, targets in PageQueries(self.connection).graph() if keys else ():
             if (wanted.take(wanted.searchsorted(targets), mode="clip") == targets).any():
                 yield key
+
+    def targets(self, keys: Iterable[int]) -> dict[int, Ints]:
+        """The keys that each page links to."""
+        query = select(pages.c.key, features.c.targets).join_from(pages, features, pages.c.number == features.c.number)
+        return {
+            row[0]: np.frombuffer(row[1], "<i8") for row in self._with_keys(query.where(pages.c.key.in_(KEYS)), keys)
+        }

@@ -1,20 +1,20 @@
 """What a person who watches a crawl wants to know."""
 
+from dataclasses import dataclass
 from itertools import accumulate
-from typing import NamedTuple
 
-from sqlalchemy import Integer, case, func, literal_column, select, true
+from sqlalchemy import Integer, case, func, literal_column, select
 
-from focused.store.changes import PageChange
 from focused.store.pages import IS_LISTED
-from focused.store.schema import commands, examples, pages, verdicts, versions
+from focused.store.schema import examples, pages, verdicts
 from focused.store.sql import Queries
 
 _JUDGED = pages.join(verdicts, verdicts.c.key == pages.c.key)
 _RELEVANT = func.count(case((verdicts.c.relevant & IS_LISTED, 1)))
 
 
-class HostYield(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class HostYield:
     host: str
     fetched: int
     relevant: int
@@ -37,30 +37,9 @@ class OverviewQueries(Queries):
         query = select(func.count()).select_from(pages).where(pages.c.checked_at >= moment)
         return self.connection.execute(query).scalar_one()
 
-    def best(self, topic: str, limit: int, offset: int = 0) -> list[int]:
-        """The keys of relevant pages, without copies."""
-        query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, verdicts.c.relevant)
-        query = query.where(IS_LISTED).order_by(verdicts.c.score.desc(), pages.c.key)
-        return list(self.connection.scalars(query.limit(limit).offset(offset)))
-
     def least_certain(self, topic: str, threshold: float, limit: int) -> list[int]:
         """The keys of the pages nearest the threshold that the user has not judged."""
         judged = select(examples.c.key).where(examples.c.topic == topic, examples.c.key.is_not(None))
         query = select(pages.c.key).select_from(_JUDGED).where(verdicts.c.topic == topic, IS_LISTED)
         query = query.where(pages.c.key.not_in(judged)).order_by(func.abs(verdicts.c.score - threshold), pages.c.key)
         return list(self.connection.scalars(query.limit(limit)))
-
-    def command_values(self, topic: str, verbs: list[str], pending_only: bool = False) -> list[str]:
-        query = select(commands.c.value).where(commands.c.verb.in_(verbs))
-        query = query.where(commands.c.topic.is_(None) | (commands.c.topic == topic))
-        query = query.where(~commands.c.applied if pending_only else true()).order_by(commands.c.id)
-        return list(dict.fromkeys(self.connection.scalars(query)))
-
-    def latest_changes(self, kind: str | None, before: int | None, limit: int) -> list[PageChange]:
-        """Newest first. `before` is a sequence number."""
-        columns = (versions.c.sequence, versions.c.key, versions.c.change, versions.c.fetched_at)
-        query = select(*columns, pages.c.url, pages.c.title).join_from(versions, pages, versions.c.key == pages.c.key)
-        query = query.where(~pages.c.noindex, true() if kind is None else versions.c.change == kind)
-        query = query.where(true() if before is None else versions.c.sequence < before)
-        rows = self.connection.execute(query.order_by(versions.c.sequence.desc()).limit(limit))
-        return [PageChange(*row) for row in rows]

@@ -32,7 +32,7 @@ class LearnedState:
     arrays: Arrays
 
 
-class Command(NamedTuple):
+class SteeringCommand(NamedTuple):
     topic: str | None
     verb: str
     value: str
@@ -104,13 +104,19 @@ class TopicQueries(Queries):
         row = (topic, part, state.revision, state.pages, zstandard.compress(packed.getvalue(), 1))
         upsert(self.connection, states, [row])
 
-    def send(self, command: Command) -> None:
+    def send(self, command: SteeringCommand) -> None:
         """Leave a command for the crawl that is running, or else for the next."""
         self.connection.execute(insert(commands).values(**command._asdict(), applied=False))
 
     def has_commands(self) -> bool:
         return self.connection.scalar(select(commands.c.id).where(~commands.c.applied).limit(1)) is not None
 
-    def take_commands(self) -> list[Command]:
+    def waiting_commands(self) -> list[SteeringCommand]:
+        query = select(commands.c.topic, commands.c.verb, commands.c.value).where(~commands.c.applied)
+        return [SteeringCommand(*row) for row in self.connection.execute(query)]
+
+    def take_commands(self) -> list[SteeringCommand]:
         taken = update(commands).where(~commands.c.applied).values(applied=True).returning(commands)
-        return [Command(row.topic, row.verb, row.value) for row in sorted(self.connection.execute(taken), key=tuple)]
+        return [
+            SteeringCommand(row.topic, row.verb, row.value) for row in sorted(self.connection.execute(taken), key=tuple)
+        ]

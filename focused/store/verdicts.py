@@ -1,6 +1,7 @@
 """Each topic's verdict on each page."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, distinct, func, select, true
 
@@ -18,6 +19,15 @@ def _of(names: Iterable[str]) -> ColumnElement[bool]:
     """Copies, gone pages and those that ask not to be indexed are no results."""
     is_listed = select(pages.c.key).where(pages.c.key == verdicts.c.key, IS_LISTED).exists()
     return verdicts.c.topic.in_(list(names)) & is_listed
+
+
+class RankingFacts(NamedTuple):
+    """What ranking needs to know about a page, without unpacking it."""
+
+    title: str
+    copy_of: int | None
+    score: float  # the highest with any of the topics
+    relevant: bool
 
 
 class VerdictQueries(Queries):
@@ -39,8 +49,21 @@ class VerdictQueries(Queries):
         query = select(func.count(distinct(verdicts.c.key))).where(_of(topics), verdicts.c.relevant)
         return self.connection.execute(query).scalar_one()
 
-    def best(self, topics: Iterable[str], relevant_only: bool = True, limit: int | None = None) -> list[int]:
+    def best(
+        self, topics: Iterable[str], relevant_only: bool = True, limit: int | None = None, offset: int | None = None
+    ) -> list[int]:
         """The keys of pages, by their highest score with any of the topics."""
         query = select(verdicts.c.key).where(_of(topics), verdicts.c.relevant if relevant_only else true())
         query = query.group_by(verdicts.c.key).order_by(func.max(verdicts.c.score).desc(), verdicts.c.key)
-        return list(self.connection.scalars(query.limit(limit)))
+        return list(self.connection.scalars(query.limit(limit).offset(offset)))
+
+    def for_ranking(self, keys: Iterable[int], names: Iterable[str]) -> dict[int, RankingFacts]:
+        """Pages that are gone, or ask not to be indexed, are left out."""
+        judged = pages.outerjoin(verdicts, verdicts.c.topic.in_(list(names)) & (verdicts.c.key == pages.c.key))
+        query = select(pages.c.key, pages.c.title, pages.c.copy_of, verdicts.c.score, verdicts.c.relevant)
+        query = query.select_from(judged).where(pages.c.key.in_(KEYS), ~pages.c.gone, ~pages.c.noindex)
+        found: dict[int, RankingFacts] = {}
+        for key, title, copy_of, score, relevant in self._with_keys(query, keys):
+            best = found.get(key) or RankingFacts(title, copy_of, 0.0, False)
+            found[key] = RankingFacts(title, copy_of, max(best.score, score or 0.0), best.relevant or bool(relevant))
+        return found

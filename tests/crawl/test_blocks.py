@@ -1,8 +1,9 @@
 import pytest
 
-from focused.crawl.steering import Verb, steer
+from focused.crawl.steering import Verb
 from focused.demo.server import Answer
-from focused.store.topics import Command
+from focused.service.steering import steer
+from focused.store.topics import SteeringCommand
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 
@@ -63,7 +64,7 @@ def test_a_running_crawl_takes_up_a_lifted_block(store, address):
     running = Offline(PAGES, store, keywords="bird", seeds=A, blocked_domains="b.test")
     while not running.fetched:
         running.step()
-    assert not steer(address, [Command(None, Verb.LIFT, "b.test"), Command(None, Verb.BLOCK, "c.test")])
+    assert not steer(address, [SteeringCommand(None, Verb.LIFT, "b.test"), SteeringCommand(None, Verb.BLOCK, "c.test")])
     running.now += 5
     running.crawl.maintain()
     assert running.run() == [A, B]

@@ -5,7 +5,7 @@ import pytest
 
 from focused.crawl.steering import Verb
 from focused.records.urls import fingerprint
-from focused.store.topics import Command
+from focused.store.topics import SteeringCommand
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 SITE = "http://site.test/"
@@ -87,8 +87,8 @@ def test_a_running_crawl_takes_up_labels_and_seeds(store):
     for _ in range(4):
         run.step()
     with store.write() as db:
-        db.topics.send(Command(None, Verb.NO, f"{SITE}bird0"))
-        db.topics.send(Command("bird", Verb.SEED, "http://other.test/"))
+        db.topics.send(SteeringCommand(None, Verb.NO, f"{SITE}bird0"))
+        db.topics.send(SteeringCommand("bird", Verb.SEED, "http://other.test/"))
     assert "http://other.test/" in run.run()
     assert "bird0" not in relevant(store, "bird")
 

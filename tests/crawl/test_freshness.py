@@ -21,7 +21,7 @@ def refresh(web, store, day, **arguments):
 
 def changes(store):
     with store.read() as db:
-        return [(each.change, each.url.removeprefix(SITE)) for each in db.changes.after(0, 1000)]
+        return [(each.change, each.url.removeprefix(SITE)) for each in db.changes.log(with_noindex=True)]
 
 
 def test_each_page_gets_its_own_interval(store):

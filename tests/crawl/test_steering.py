@@ -2,9 +2,10 @@ import pytest
 
 import focused as api
 from focused.crawl import steering
-from focused.crawl.steering import Verb, steer
+from focused.crawl.steering import Verb
 from focused.service.explain import Explainer
-from focused.store.topics import Command
+from focused.service.steering import steer
+from focused.store.topics import SteeringCommand
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 A = "http://a.test"
@@ -38,9 +39,9 @@ def test_verdicts_and_the_queue_follow_a_label_at_once(store, address, focused):
 def test_the_later_label_wins_however_the_url_is_spelled(store, address, monkeypatch, most_reviewed):
     monkeypatch.setattr(steering, "_MOST_PAGES_REVIEWED", most_reviewed)
     Offline(PAGES, store, max_pages=2, **TOPIC).run()
-    assert steer(address, [Command(None, Verb.YES, f"{A}/train?utm_source=z")])
+    assert steer(address, [SteeringCommand(None, Verb.YES, f"{A}/train?utm_source=z")])
     assert "/train" in relevant(address)
-    assert steer(address, [Command(None, Verb.NO, f"{A}/train")])
+    assert steer(address, [SteeringCommand(None, Verb.NO, f"{A}/train")])
     assert relevant(address) == {"/"}
 
 
@@ -49,7 +50,7 @@ def test_a_running_crawl_fetches_a_labelled_page_next(store, address):
     running = Offline(PAGES, store, **TOPIC)
     while not running.fetched:
         running.step()
-    assert not steer(address, [Command(None, Verb.YES, f"{A}/later")])
+    assert not steer(address, [SteeringCommand(None, Verb.YES, f"{A}/later")])
     running.now += 5
     running.crawl.maintain()
     assert running.run()[:2] == [f"{A}/", f"{A}/later"]
@@ -68,7 +69,7 @@ def test_labels_from_a_file(store, address, focused, tmp_path):
 
 def test_a_labelled_page_is_learned_from_once_it_is_fetched(store, address):
     Offline(PAGES, store, max_pages=2, **TOPIC).run()
-    steer(address, [Command(None, Verb.YES, f"{A}/later")])
+    steer(address, [SteeringCommand(None, Verb.YES, f"{A}/later")])
     running = Offline(PAGES, store)
     while not running.fetched:
         running.step()

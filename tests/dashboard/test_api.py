@@ -1,7 +1,7 @@
 import json
 import time
 
-from focused.dashboard.api.reading import FORMATS
+from focused.service.export import FORMATS
 from focused.store import Store
 from tests.harness import BIRDS, TRAINS, Offline, html, wait_until
 

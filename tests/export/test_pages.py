@@ -9,9 +9,9 @@ from warcio import ArchiveIterator
 
 from focused.demo.server import Answer
 from focused.export.formats import write_rows
-from focused.export.pages import write_pages
 from focused.export.rows import field_types
 from focused.records.errors import FocusedError
+from focused.service.export import write_pages
 from tests.harness import BIRDS, Offline, html
 
 ARTICLE = f"""<html><head><title>Bird [nest]</title></head><body><article><p>{BIRDS} {BIRDS}</p><h2>Eggs</h2>

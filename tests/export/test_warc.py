@@ -7,7 +7,7 @@ import pytest
 from warcio import ArchiveIterator
 
 from focused.demo.server import Answer
-from focused.export.pages import write_pages
+from focused.service.export import write_pages
 from tests.harness import BIRDS, Offline, html
 
 

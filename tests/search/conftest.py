@@ -1,6 +1,6 @@
 import pytest
 
-from focused.search.engine import Engine, Filters
+from focused.service.search import Filters, PageSearch
 from tests.harness import Offline
 
 
@@ -17,7 +17,7 @@ def fill(store):
 @pytest.fixture
 def engine(store, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    return Engine(store)
+    return PageSearch(store)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import insert, update
 
 from focused.records.urls import fingerprint
-from focused.search.engine import Engine
+from focused.service.search import PageSearch
 from focused.store.schema import pages, versions
 from tests.harness import Offline, html
 
@@ -27,7 +27,7 @@ def test_two_readers_share_the_work(fill, store, engine, titles):
     assert titles("heron") == ["One"]
     fill({f"{URL}2": html("Two", "Another heron, far off.")})
     left = []
-    assert len(Engine(store, left.append).search("heron").hits) == 2
+    assert len(PageSearch(store, left.append).search("heron").hits) == 2
     assert left == [1] and len(titles("heron")) == 2
 
 
@@ -38,4 +38,4 @@ def test_a_damaged_index_is_built_again(fill, store, engine, titles, damaged):
     for file in list(engine.index.folder.glob(damaged)):
         file.unlink()
         file.write_bytes(b"[1]")
-    assert [hit.title for hit in Engine(store).search("heron").hits] == ["Notes"]
+    assert [hit.title for hit in PageSearch(store).search("heron").hits] == ["Notes"]

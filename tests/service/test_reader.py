@@ -29,5 +29,6 @@ def test_it_reads_while_a_crawl_writes(store, address):
 
 
 def test_importing_the_commands_loads_nothing_heavy():
-    code = "import sys, focused.cli; print({'sqlalchemy', 'sklearn', 'trafilatura', 'pyarrow'} & set(sys.modules))"
+    heavy = {"sqlalchemy", "sklearn", "trafilatura", "pyarrow"}
+    code = f"import sys, focused.cli; focused.cli._add_commands(); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

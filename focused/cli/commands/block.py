@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from focused.cli.common import JsonOption, StoreOption, reading, store_address
+from focused.cli.common import JsonOption, StoreOption
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.service.stores import reading, store_address
 
 
 def block(
@@ -20,9 +21,8 @@ def block(
     as_json: JsonOption = False,
 ) -> None:
     """Block domains for every topic of a store, lift blocks, or list them."""
-    from focused.crawl.blocks import list_blocks
-    from focused.crawl.steering import block_commands, lift_commands, steer
     from focused.export.formats import json_line
+    from focused.service.steering import block_commands, lift_commands, list_blocks, steer
 
     if lift and not domains:
         raise FocusedError("say which block to lift")

@@ -1,14 +1,15 @@
 """`focused changes`."""
 
 import time
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated
 
 from typer import Option
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.service.stores import opened
 from focused.topics.options import parse_duration
 
 
@@ -23,25 +24,13 @@ def changes(
 ) -> None:
     """List the relevant pages that are new, changed or gone."""
     from focused.export.formats import json_line
+    from focused.service.events import read_events
 
-    start, last = _moment(since) if since else 0.0, 0
-    with reading(store) as db:
-        topics = db.topics.names(topic)
-        while batch := db.changes.after(last, 1000, start, with_noindex=False):
-            last = batch[-1].sequence
-            verdicts = [db.verdicts.get(name, {each.key for each in batch}) for name in topics]
-            relevant = {key for of_topic in verdicts for key, verdict in of_topic.items() if verdict.relevant}
-            for each in batch:
-                if everything or each.key in relevant:
-                    at = datetime.fromtimestamp(each.at, UTC).isoformat(timespec="seconds")
-                    row = {
-                        "sequence": each.sequence,
-                        "at": at,
-                        "change": each.change,
-                        "url": each.url,
-                        "title": each.title,
-                    }
-                    print(json_line(row) if as_json else printable(f"{at}  {each.change:<7}  {each.url}  {each.title}"))
+    start = _moment(since) if since else 0.0
+    with opened(store) as source:
+        for event in read_events(source, since=start, topic=topic, relevant_only=not everything):
+            row = event.row()
+            print(json_line(row) if as_json else printable("{at}  {change:<7}  {url}  {title}".format_map(row)))
 
 
 def _moment(text: str) -> float:

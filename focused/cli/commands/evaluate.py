@@ -6,8 +6,9 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, one_topic, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
+from focused.service.stores import one_topic, reading
 
 
 def evaluate(
@@ -32,17 +33,17 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Compare strategies by replaying them over a stored crawl. It fetches nothing, and leaves the store as it is."""
-    from focused.crawl.setup.definitions import stored_topics
     from focused.evaluation import report
     from focused.evaluation.comparison import compare
     from focused.export.formats import json_line
+    from focused.service.topics import stored_topic
     from focused.topics.lists import read_labels
 
     if plot:
         report.check_plot_file(plot)
     truth = read_labels(labels) if labels else None
     with reading(store) as db:
-        chosen = {each.name: each for each in stored_topics(db)}[one_topic(db, topic)]
+        chosen = stored_topic(db, one_topic(db, topic))
         found = compare(db, chosen, strategy or (), truth, start, rounds, max_pages, _announce)
     print("\n".join(map(json_line, report.json_rows(found))) if as_json else printable(report.table(found)))
     if plot:

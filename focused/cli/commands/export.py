@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from focused.cli.common import StoreOption, TopicOption, reading
+from focused.cli.common import StoreOption, TopicOption
 from focused.cli.flags import with_switches
 from focused.records.errors import FocusedError
 from focused.service.reports import reports
+from focused.service.stores import reading
 
 
 @with_switches(report.export_flag for report in reports())
@@ -30,9 +31,7 @@ def export(
     **switches: Any,
 ) -> None:
     """Write the relevant pages to a file, best first."""
-    from focused.export.formats import write_rows
-    from focused.export.pages import write_pages
-    from focused.export.rows import is_private, item_fields, item_rows
+    from focused.service.export import write_items, write_pages
 
     flags = {report: flag for report in reports() if (flag := report.export_flag)}
     chosen = [report for report, flag in flags.items() if switches[flag.name]]
@@ -45,7 +44,7 @@ def export(
         if chosen:
             count, noun = chosen[0].export(output, db, topic, everything), flags[chosen[0]].noun
         elif items:
-            count, noun = write_rows(output, item_rows(db), item_fields(db), is_private(db)), "items"
+            count, noun = write_items(output, db), "items"
         else:
             count, noun = write_pages(output, db, topic, everything), "pages"
     print(f"Wrote {count:,} {noun} to {output}", file=sys.stderr)

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
+from focused.service.stores import reading
 
 
 def hubs(
@@ -24,7 +25,7 @@ def hubs(
     A hub links to many relevant pages, and an authority has links from many hubs.
     """
     from focused.export.formats import json_line
-    from focused.export.hubs import hub_rows
+    from focused.service.hubs import hub_rows
 
     with reading(store) as db:
         rows = list(hub_rows(db, topic, method, limit))

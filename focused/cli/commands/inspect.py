@@ -27,11 +27,16 @@ def inspect(
     **switches: Any,
 ) -> None:
     """Show what the crawler sees in a page, and how it judges it."""
-    from focused.cli.inspection import Inspector
     from focused.export.formats import json_line
+    from focused.service.inspection import Fetched, Inspector
+
+    def fetch(urls: list[str]) -> Fetched:
+        from focused.cli.fetch_once import fetch_once
+
+        return fetch_once(urls, {name: value for flag in flags for name, value in flag.fields.items()})
 
     flags = [flag for report in reports() if (flag := report.inspect_flag) and switches[flag.name]]
-    inspector = Inspector(sources, topic, store, {name: value for flag in flags for name, value in flag.fields.items()})
+    inspector = Inspector(sources, topic, store, fetch)
     problems = []
     for source in sources:
         try:

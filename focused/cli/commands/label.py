@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from focused.cli.common import StoreOption, one_topic, reading, store_address, typed_url
+from focused.cli.common import StoreOption, typed_url
 from focused.records.errors import FocusedError
+from focused.service.stores import store_address
 
 
 def label(
@@ -17,24 +18,17 @@ def label(
     topic: Annotated[str | None, Option("--topic", metavar="NAME", help="Needed if the store has several.")] = None,
 ) -> None:
     """Say whether a page is on the topic. The verdicts, the queue and exports follow."""
-    from focused.crawl.steering import Verb, steer
-    from focused.records.urls import fingerprint
-    from focused.store.topics import Command
+    from focused.service.steering import label_pages
 
     labels = _labels(source, answer)
-    with reading(store) as db:
-        name, before = one_topic(db, topic), db.verdicts.count_relevant(db.topics.names(topic))
-        keys = {db.queue.destination(fingerprint(url)) for url in labels}
-        unfetched = len(keys) - len(db.pages.numbers(keys))
-    commands = [Command(name, Verb.YES if yes else Verb.NO, url) for url, yes in labels.items()]
-    report = [f"Labelled {len(keys):,} {'page' if len(keys) == 1 else 'pages'}."]
-    if steer(store_address(store), commands):
-        with reading(store) as db:
-            report.append(f"Relevant pages: {db.verdicts.count_relevant([name]):,}, from {before:,}.")
-    else:
+    done = label_pages(store_address(store), topic, labels)
+    report = [f"Labelled {done.pages:,} {'page' if done.pages == 1 else 'pages'}."]
+    if done.relevant_after is None:
         report.append("The running crawl takes it from here.")
-    if unfetched:
-        report.append(f"Not fetched yet, and so first in the queue: {unfetched:,}.")
+    else:
+        report.append(f"Relevant pages: {done.relevant_after:,}, from {done.relevant_before:,}.")
+    if done.unfetched:
+        report.append(f"Not fetched yet, and so first in the queue: {done.unfetched:,}.")
     print(" ".join(report), file=sys.stderr)
 
 

@@ -8,8 +8,9 @@ from typing import Annotated
 
 from typer import Option
 
-from focused.cli.common import JsonOption, StoreOption, reading
+from focused.cli.common import JsonOption, StoreOption
 from focused.language.display import printable
+from focused.service.stores import reading
 
 
 def links(
@@ -25,8 +26,8 @@ def links(
 ) -> None:
     """List the links on the stored pages, or only the dead ones."""
     from focused.export.formats import json_line, write_rows
-    from focused.export.links import LINK_FIELDS, link_rows
     from focused.export.rows import is_private
+    from focused.service.links import LINK_FIELDS, link_rows
 
     with reading(store) as db:
         rows = link_rows(db, topic, broken)

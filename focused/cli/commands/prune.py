@@ -2,7 +2,8 @@
 
 import sys
 
-from focused.cli.common import StoreOption, store_address
+from focused.cli.common import StoreOption
+from focused.service.stores import free_space
 
 
 def prune(store: StoreOption = None) -> None:
@@ -11,11 +12,6 @@ def prune(store: StoreOption = None) -> None:
     It drops the raw bodies and media of off-topic pages, and the content of old versions.
     Text, links, verdicts and validators stay, so the crawl continues and refreshes as before.
     """
-    from focused.store import Store
-    from focused.store.pruning import prune_store
-
-    with Store.open(store_address(store)) as opened:
-        before = opened.size()
-        bodies, versions = prune_store(opened)
-        sizes = f"{before / 1e6:,.1f} MB to {opened.size() / 1e6:,.1f} MB"
+    bodies, versions, before, after = free_space(store)
+    sizes = f"{before / 1e6:,.1f} MB to {after / 1e6:,.1f} MB"
     print(f"Dropped {bodies:,} bodies and {versions:,} old versions: {sizes}", file=sys.stderr)

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from focused.cli.common import JsonOption, StoreOption, store_address
+from focused.cli.common import JsonOption, StoreOption
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.service.stores import opened
 
 if TYPE_CHECKING:
-    from focused.search.engine import Hit
+    from focused.service.search import SearchHit
 
 _WORTH_MENTIONING = 1000  # pages to index
 
@@ -35,8 +36,7 @@ def search(
     Put a query that has a phrase or an exclusion in single quotes, so that the shell leaves it whole.
     """
     from focused.export.formats import json_line
-    from focused.search.engine import Engine, Filters
-    from focused.store import Store
+    from focused.service.search import Filters, PageSearch
 
     if query is None and not (rebuild or site or since or until or topic):
         raise FocusedError("give a query")
@@ -48,8 +48,8 @@ def search(
             mentioned = True
             print(f"Indexing {left:,} pages. Later searches index only what is new.", file=sys.stderr)
 
-    with Store.open(store_address(store)) as opened:
-        engine = Engine(opened, mention)
+    with opened(store) as source:
+        engine = PageSearch(source, mention)
         if rebuild:
             print(f"Indexed {engine.index.searcher(rebuild=True).num_docs:,} pages.", file=sys.stderr)
             if query is None:
@@ -65,7 +65,7 @@ def search(
         _show(found.hits)
 
 
-def _show(hits: "list[Hit]") -> None:
+def _show(hits: "list[SearchHit]") -> None:
     from rich.console import Console
     from rich.text import Text
 

@@ -2,8 +2,9 @@
 
 import json
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
+from focused.service.stores import reading
 
 
 def status(store: StoreOption = None, topic: TopicOption = None, as_json: JsonOption = False) -> None:

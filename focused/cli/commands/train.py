@@ -3,17 +3,14 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, NoReturn
 
 from typer import Argument, Option
 
-from focused.cli.common import JsonOption, reading
+from focused.cli.common import JsonOption
 from focused.language.display import printable
 from focused.records.errors import FocusedError
-
-if TYPE_CHECKING:
-    from focused.records.page import Page
-    from focused.store import Database
+from focused.service.stores import reading
 
 
 def train(
@@ -33,12 +30,13 @@ def train(
     from focused.export.files import replacing
     from focused.export.formats import json_line
     from focused.export.rows import is_private
+    from focused.service.pages import stored_page
 
     sources = [source.expanduser() for source in sources]
     if output.resolve() in map(Path.resolve, sources):
         raise FocusedError(f"the model would replace {output}, which it is trained on")
     with reading(store) if store else nullcontext() as db:
-        corpus = read_corpus(sources, lambda url: _stored_page(db, url))
+        corpus = read_corpus(sources, (lambda url: stored_page(db, url)) if db else _no_store)
         private = db is not None and is_private(db)
     left_out = f"{len(corpus.left_out):,} left out, such as: {corpus.left_out[0]}" if corpus.left_out else ""
     try:
@@ -58,10 +56,5 @@ def train(
     print(printable("; ".join(filter(None, [saved, left_out]))), file=sys.stderr)
 
 
-def _stored_page(db: "Database | None", url: str) -> "Page | None":
-    from focused.records.urls import fingerprint
-
-    if db is None:
-        raise FocusedError("the table has URLs but no text: give --store, which holds their pages")
-    stored = db.pages.get(db.queue.destination(fingerprint(url)))
-    return stored.page() if stored else None
+def _no_store(_url: str) -> NoReturn:
+    raise FocusedError("the table has URLs but no text: give --store, which holds their pages")

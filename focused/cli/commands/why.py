@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading, typed_url
+from focused.cli.common import JsonOption, StoreOption, TopicOption, typed_url
 from focused.language.display import printable
+from focused.service.stores import reading
 
 if TYPE_CHECKING:
-    from focused.service.explain import Explanation, Standing
+    from focused.service.explain import Assessment, Explanation
 
 
 def why(
@@ -33,18 +34,18 @@ def _for_people(found: "Explanation") -> list[str]:
     if found.path:
         lines += ["", "found through"]
         lines += [f"  {hop.url}" + (f'  by the link "{hop.anchor}"' if hop.anchor else "") for hop in found.path]
-    for standing in found.topics:
-        if facts := _facts(standing):
-            lines += ["", f"topic {standing.topic}", *(f"  {fact}" for fact in facts)]
+    for assessment in found.topics:
+        if facts := _facts(assessment):
+            lines += ["", f"topic {assessment.topic}", *(f"  {fact}" for fact in facts)]
     return lines
 
 
-def _facts(standing: "Standing") -> list[str]:
-    facts = [standing.note] if standing.note else []
-    if standing.label is not None:
-        facts.append(f"you judged it {'relevant' if standing.label else 'not relevant'}")
-    elif verdict := standing.verdict:
+def _facts(assessment: "Assessment") -> list[str]:
+    facts = [assessment.note] if assessment.note else []
+    if assessment.label is not None:
+        facts.append(f"you judged it {'relevant' if assessment.label else 'not relevant'}")
+    elif verdict := assessment.verdict:
         facts.append(f"{'relevant' if verdict.relevant else 'not relevant'}, with a score of {verdict.score:.2f}")
-    if standing.link_score is not None:
-        facts.append(f"link score {standing.link_score:.4g}")
-    return facts + [f"  {value:>9.3f}  {name}" for name, value in standing.evidence]
+    if assessment.link_score is not None:
+        facts.append(f"link score {assessment.link_score:.4g}")
+    return facts + [f"  {value:>9.3f}  {name}" for name, value in assessment.evidence]

@@ -8,12 +8,13 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field
 
-from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls, moment
+from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls
 from focused.dashboard.crawls import OpenCrawl
 from focused.records.errors import FocusedError
+from focused.service.events import moment
+from focused.service.runs import Run, latest_run, pages_per_second
 from focused.service.status import read_status
-from focused.store.overview import OverviewQueries
-from focused.store.runs import Run
+from focused.service.topics import topic_names
 from focused.topics.fields import Domains, Words, validate
 from focused.topics.options import Duration
 from focused.topics.topic import Topic
@@ -21,7 +22,6 @@ from focused.topics.topic import Topic
 router = APIRouter(tags=["Run"])
 
 State = Literal["starting", "running", "stopping", "stopped", "failed"]
-_SPEED_WINDOW = 10.0
 
 
 class Limits(Input):
@@ -90,16 +90,12 @@ def get_crawl(
     crawl: OneCrawl, topic: Annotated[str | None, Query(description="Count for this topic alone.")] = None
 ) -> CrawlStatus:
     """The counts of `focused status`, and what the crawl is doing."""
-    now, is_running = time.time(), crawl.is_running()
+    is_running = crawl.is_running()
     with crawl.store.read() as db:
-        status, run, speed = read_status(db, topic), db.runs.latest(), 0.0
-        if run and is_running:
-            since = max(now - _SPEED_WINDOW, run.started_at)
-            speed = OverviewQueries(db.connection).checked_since(since) / max(now - since, 1)
-        elif run:
-            speed = run.fetched / max(run.seen_at - run.started_at, 0.001)
+        status, run = read_status(db, topic), latest_run(db)
+        speed = pages_per_second(db, run, is_running) if run else 0.0
         state, reason = _state(crawl, run, is_running)
-        values: dict[str, object] = status.row() | {"topics": db.topics.names(), "stopped_because": reason}
+        values: dict[str, object] = status.row() | {"topics": topic_names(db), "stopped_because": reason}
     values |= {"pages_per_second": round(speed, 2), "active_at": moment(run.seen_at) if run else None}
     values |= {"name": crawl.name, "topic": topic, "state": state, "can_stop": crawl.is_ours()}
     return CrawlStatus.model_validate(values)

@@ -1,18 +1,13 @@
-"""What the routes share: which crawl and topic are meant, and the shapes that several of them use."""
+"""What the routes share: which crawl and topic are meant, and how input is read."""
 
 import re
-from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import Annotated, Any
 
 from fastapi import Depends, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from focused.crawl.setup.definitions import stored_topics
-from focused.dashboard.crawls import Crawls, NotFound, OpenCrawl
-from focused.language.summary import summary
-from focused.search.snippets import snippet
-from focused.store import Database
+from focused.dashboard.crawls import Crawls, OpenCrawl
+from focused.service.topics import stored_topic
 from focused.topics.fields import web_url
 from focused.topics.topic import Topic
 
@@ -36,10 +31,7 @@ def _topic(
     crawl: OneCrawl, topic: Annotated[str | None, Query(description="By default the store's first.")] = None
 ) -> Topic:
     with crawl.store.read() as db:
-        names = db.topics.names(topic or None)
-        if not names:
-            raise NotFound("this store has no topic yet")
-        return next(each for each in stored_topics(db) if each.name == names[0])
+        return stored_topic(db, topic or None)
 
 
 OneTopic = Annotated[Topic, Depends(_topic)]
@@ -64,44 +56,3 @@ class Input(BaseModel):
 
 class Problem(BaseModel):
     detail: str
-
-
-class PageRow(BaseModel):
-    id: str
-    url: str
-    title: str
-    snippet: str
-    topic_score: float
-    relevant: bool
-    fetched_at: datetime
-
-
-def page_id(key: int) -> str:
-    """As text, since JavaScript's numbers cannot hold 64 bits."""
-    return key.to_bytes(8, "big", signed=True).hex()
-
-
-def page_key(page_id: str) -> int:
-    if not re.fullmatch("[0-9a-f]{16}", page_id):
-        raise NotFound("there is no such page")
-    return int.from_bytes(bytes.fromhex(page_id), "big", signed=True)
-
-
-def moment(seconds: float) -> datetime:
-    return datetime.fromtimestamp(int(seconds), UTC)
-
-
-def page_rows(db: Database, topic: Topic, keys: Sequence[int]) -> list[PageRow]:
-    pages, verdicts = db.pages.get_many(keys), db.verdicts.get(topic.name, keys)
-    return [
-        PageRow(
-            id=page_id(key),
-            url=pages[key].url,
-            title=pages[key].title,
-            snippet=snippet(summary(text := pages[key].page().text, None) or text)[0],
-            topic_score=round(verdicts[key].score, 4),
-            relevant=verdicts[key].relevant,
-            fetched_at=moment(pages[key].fetched_at),
-        )
-        for key in keys
-    ]

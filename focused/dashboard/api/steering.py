@@ -3,11 +3,9 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from focused.crawl.steering import Verb, block_commands, lift_commands
-from focused.dashboard.api.shared import Input, Limit, OneCrawl, OneTopic, PageRow, WebUrl, WebUrls, page_rows
-from focused.records.urls import fingerprint
-from focused.store.overview import OverviewQueries
-from focused.store.topics import Command
+from focused.dashboard.api.shared import Input, Limit, OneCrawl, OneTopic, WebUrl, WebUrls
+from focused.service.pages import PageRow, rows_to_review
+from focused.service.steering import block_commands, label_commands, lift_commands, seed_commands
 from focused.topics.fields import Domains
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Steer"])
@@ -38,22 +36,19 @@ class Receipt(BaseModel):
 def get_review(crawl: OneCrawl, topic: OneTopic, limit: Limit = 10) -> list[PageRow]:
     """The pages without a label that the classifier is least certain of."""
     with crawl.store.read() as db:
-        overview = OverviewQueries(db.connection)
-        answered = set(map(fingerprint, overview.command_values(topic.name, [Verb.YES, Verb.NO], pending_only=True)))
-        keys = overview.least_certain(topic.name, topic.threshold, limit + len(answered))
-        return page_rows(db, topic, [key for key in keys if key not in answered][:limit])
+        return rows_to_review(db, topic, limit)
 
 
 @router.post("/labels")
 def add_label(crawl: OneCrawl, topic: OneTopic, label: Label) -> Receipt:
     """Say whether a page is on the topic. A later label replaces an earlier one."""
-    return Receipt(applied=crawl.send([Command(topic.name, Verb.YES if label.relevant else Verb.NO, label.url)]))
+    return Receipt(applied=crawl.send(label_commands(topic.name, {label.url: label.relevant})))
 
 
 @router.post("/seeds")
 def add_seeds(crawl: OneCrawl, topic: OneTopic, seeds: Seeds) -> Receipt:
     """These go before every link."""
-    return Receipt(applied=crawl.send([Command(topic.name, Verb.SEED, url) for url in seeds.urls]))
+    return Receipt(applied=crawl.send(seed_commands(topic.name, seeds.urls)))
 
 
 @router.post("/blocks")

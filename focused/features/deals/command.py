@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
 from focused.records.errors import FocusedError
+from focused.service.stores import reading
 
 _SHOWN = 20
 

@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from focused.cli.common import JsonOption, StoreOption, TopicOption, reading
+from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import printable
+from focused.service.stores import reading
 
 
 def forms(

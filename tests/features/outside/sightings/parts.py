@@ -1,9 +1,10 @@
 from sqlalchemy import Table, func, select
 
-from focused.cli.common import StoreOption, reading
+from focused.cli.common import StoreOption
 from focused.crawl.hooks import CrawlHook
 from focused.pages.hooks import PageHook
 from focused.service.reports import Report
+from focused.service.stores import reading
 from focused.store.schema import metadata, name_column
 from focused.store.sql import upsert
 

@@ -9,13 +9,14 @@ import tantivy
 
 from focused.search.index import Index, Progress
 from focused.search.matching import matching
-from focused.search.query import Query, parse_moment, parse_query, site_name
+from focused.search.query import ParsedQuery, parse_moment, parse_query, site_name
 from focused.search.ranking import Weights, authorities
 from focused.search.snippets import Span, highlights, snippet
 from focused.search.tokens import pieces
 from focused.store import Database, Store
+from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage
-from focused.store.standing import Standing, StandingQueries
+from focused.store.verdicts import RankingFacts
 
 # Only the best matches are blended. The number is fixed, so that paging never repeats or skips a result.
 _BLENDED = 100
@@ -32,7 +33,7 @@ class Filters:
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class SearchHit:
     url: str
     title: str
     snippet: str
@@ -46,8 +47,8 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Results:
-    hits: list[Hit]
+class SearchResults:
+    hits: list[SearchHit]
     keys: list[int]  # of the hits' pages
     has_more: bool
     has_every_word: bool  # False when no page had them all, and these have some
@@ -56,16 +57,16 @@ class Results:
 class _Match(NamedTuple):
     key: int
     score: float
-    standing: Standing
+    facts: RankingFacts
 
 
-class Engine:
+class PageSearch:
     def __init__(self, store: Store, progress: Progress | None = None) -> None:
         self.store = store
         self.index = Index(store, progress)
         self.weights = Weights()
 
-    def search(self, text: str, filters: Filters | None = None, limit: int = 10, offset: int = 0) -> Results:
+    def search(self, text: str, filters: Filters | None = None, limit: int = 10, offset: int = 0) -> SearchResults:
         query, filters = parse_query(text), filters or Filters()
         if filters.site:
             query.sites = [site_name(filters.site)]
@@ -73,7 +74,7 @@ class Engine:
         until = parse_moment(filters.until, end_of_day=True) if filters.until else None
         is_browsing = not text.strip() and any((filters.topic, filters.since, filters.until))
         if not (query.required or query.sites or is_browsing):
-            return Results([], [], False, True)
+            return SearchResults([], [], False, True)
         searcher, needed = self.index.searcher(), max(offset + limit + 1, _BLENDED)
         with self.store.read() as db:
             matches = _matches(db, searcher, matching(query, since, until), filters.topic, needed)
@@ -84,18 +85,20 @@ class Engine:
             shown = matches[offset : offset + limit]
             pages = db.pages.get_many(match.key for match in shown)
         hits = [_hit(match, pages[match.key], query) for match in shown]
-        return Results(hits, [match.key for match in shown], len(matches) > offset + limit, not (is_widened and hits))
+        return SearchResults(
+            hits, [match.key for match in shown], len(matches) > offset + limit, not (is_widened and hits)
+        )
 
-    def _blended(self, db: Database, query: Query, matches: list[_Match]) -> list[_Match]:
+    def _blended(self, db: Database, query: ParsedQuery, matches: list[_Match]) -> list[_Match]:
         keys, authority = [match.key for match in matches], np.zeros(len(matches))
         if self.weights.salsa and len(keys) > 1:
-            authority = authorities(keys, StandingQueries(db.connection).targets(keys))
+            authority = authorities(keys, db.of(LinkQueries).targets(keys))
         wording = "".join(pieces(query.wording))
         scores = self.weights.blend(
             np.array([match.score for match in matches]),
-            np.array([match.standing.score for match in matches]),
+            np.array([match.facts.score for match in matches]),
             authority,
-            np.array([bool(wording) and "".join(pieces(match.standing.title)) == wording for match in matches], float),
+            np.array([bool(wording) and "".join(pieces(match.facts.title)) == wording for match in matches], float),
         )
         return [matches[at]._replace(score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
 
@@ -113,27 +116,27 @@ def _matches(
     topics, limit = db.topics.names(topic), needed
     while True:
         found = _top(searcher, query, limit)
-        standings = StandingQueries(db.connection).of(found, topics)
-        passed = {key: each for key, each in standings.items() if each.relevant or topic is None}
+        facts = db.verdicts.for_ranking(found, topics)
+        passed = {key: each for key, each in facts.items() if each.relevant or topic is None}
         kept = [_Match(key, found[key], passed[key]) for key in found if key in passed]
-        kept = [match for match in kept if match.standing.copy_of not in passed]
+        kept = [match for match in kept if match.facts.copy_of not in passed]
         if len(kept) >= needed or len(found) < limit:
             return kept
         limit *= 4
 
 
-def _hit(match: _Match, stored: StoredPage, query: Query) -> Hit:
+def _hit(match: _Match, stored: StoredPage, query: ParsedQuery) -> SearchHit:
     page = stored.page()
     passage, spans = snippet(page.text.removeprefix(f"{stored.title}\n"), query.wanted)
-    return Hit(
+    return SearchHit(
         url=stored.url,
         title=stored.title,
         snippet=passage,
         score=round(match.score, 4),
         highlights=spans,
         title_highlights=highlights(stored.title, query.wanted),
-        topic_score=round(match.standing.score, 4),
-        relevant=match.standing.relevant,
+        topic_score=round(match.facts.score, 4),
+        relevant=match.facts.relevant,
         fetched_at=datetime.fromtimestamp(stored.fetched_at, UTC).isoformat(timespec="seconds"),
         truncated=page.truncated,
     )

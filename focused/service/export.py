@@ -1,13 +1,13 @@
-"""Writing pages to a file: as rows, or in a format that needs more of a page than its row."""
+"""Writing items or pages to a file. Some formats need more of a page than its row."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from focused.export.files import replacing
-from focused.export.formats import WRITERS, Counted, Writer, by_ending
+from focused.export.formats import WRITERS, Counted, Writer, by_ending, write_rows
 from focused.export.markdown import write_markdown
-from focused.export.rows import PAGE_FIELDS, JudgedPage, best_pages, is_private
+from focused.export.rows import PAGE_FIELDS, JudgedPage, best_pages, is_private, item_fields, item_rows
 from focused.store import Database
 
 PageWriter = Callable[[Path, Iterable[JudgedPage], Database], None]
@@ -29,6 +29,7 @@ _PAGE_WRITERS: dict[str, PageWriter] = {
     ".warc": _as_warc,
     ".warc.gz": partial(_as_warc, compress=True),
 }
+FORMATS = tuple(ending.removeprefix(".") for ending in (*sorted(WRITERS), ".md", ".warc", ".warc.gz"))
 
 
 def write_pages(path: Path, db: Database, topic: str | None = None, include_irrelevant: bool = False) -> int:
@@ -37,3 +38,7 @@ def write_pages(path: Path, db: Database, topic: str | None = None, include_irre
     with replacing(path, is_private(db), counted.is_empty) as unfinished:
         writer(unfinished, counted, db)
     return counted.count
+
+
+def write_items(path: Path, db: Database) -> int:
+    return write_rows(path, item_rows(db), item_fields(db), is_private(db))

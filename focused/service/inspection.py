@@ -1,14 +1,14 @@
 """Gathers what `focused inspect` shows."""
 
 import sys
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from focused.classifiers.base import classifier_class
 from focused.classifiers.judge import Judge, training_set_from
-from focused.cli.common import one_topic, reading
-from focused.crawl.setup.definitions import analyser_for, stored_analyser, stored_topics
+from focused.crawl.setup.definitions import analyser_for, stored_analyser
 from focused.crawl.topic_state import stored_judge
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
@@ -18,11 +18,15 @@ from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
 from focused.service.reports import Report, reports
+from focused.service.stores import one_topic, reading
+from focused.service.topics import stored_topic
 from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import is_url
 from focused.topics.files import load_topic, read_examples
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
+
+Fetched = dict[str, tuple[Download, Page] | str]  # for each URL its page, or why there is none
 
 
 def _found(report: Report, download: Download) -> list[dict[str, Any]]:
@@ -35,15 +39,16 @@ def _found(report: Report, download: Download) -> list[dict[str, Any]]:
 
 
 class Inspector:
-    def __init__(self, sources: list[str], topic: str | None, store: str | None, fields: dict[str, Any]) -> None:
+    def __init__(
+        self, sources: list[str], topic: str | None, store: str | None, fetch: Callable[[list[str]], Fetched]
+    ) -> None:
+        """`fetch` is called at most once, with every URL that is needed."""
         self.analyser = Analyser()
         self.judge: Judge | None = None
         defined = load_topic(topic) if topic and not store else None
-        self._fetched: dict[str, tuple[Download, Page] | str] = {}
+        self._fetched: Fetched = {}
         if urls := [source for source in [*sources, *(defined.examples if defined else ())] if is_url(source)]:
-            from focused.cli.fetch_once import fetch_once
-
-            self._fetched = fetch_once(urls, fields)
+            self._fetched = fetch(urls)
         if store:
             self._take_judge(store, topic)
         elif defined:
@@ -88,7 +93,6 @@ class Inspector:
 
     def _take_judge(self, store: str, name: str | None) -> None:
         with reading(store) as db:
-            name = one_topic(db, name)
+            topic = stored_topic(db, one_topic(db, name))
             self.analyser = stored_analyser(db)
-            topic = next(topic for topic in stored_topics(db) if topic.name == name)
             self.judge = stored_judge(db, topic, self.analyser)

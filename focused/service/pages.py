@@ -1,0 +1,127 @@
+"""Stored pages: in lists, and one by one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+
+from focused.crawl.steering import Verb
+from focused.language.summary import summary
+from focused.pages.readable import read
+from focused.records.page import Download, Page
+from focused.records.urls import fingerprint
+from focused.search.snippets import snippet
+from focused.service.errors import NotFound
+from focused.service.events import Event, moment, page_history, page_id
+from focused.service.explain import Explainer
+from focused.store import Database
+from focused.store.overview import OverviewQueries
+from focused.topics.topic import Topic
+
+
+class PageRow(BaseModel):
+    id: str
+    url: str
+    title: str
+    snippet: str
+    topic_score: float
+    relevant: bool
+    fetched_at: datetime
+
+
+class PathStep(BaseModel):
+    id: str
+    url: str
+    title: str
+    anchor: str = Field(description="The words of the link that led on.")
+
+
+class PageDetail(BaseModel):
+    id: str
+    url: str
+    title: str
+    text: str
+    truncated: bool = Field(description="It passed a limit, and the rest of its text or of its links is missing.")
+    published: str | None
+    topic_score: float | None
+    relevant: bool
+    label: bool | None
+    gone: bool
+    copy_of: str | None = Field(description="The id of the page that it repeats.")
+    checked_at: datetime
+    history: list[Event]
+    path: list[PathStep] = Field(description="From a seed to the page that links here.")
+
+
+def best_rows(db: Database, topic: Topic, limit: int, offset: int = 0) -> list[PageRow]:
+    return _rows(db, topic, db.verdicts.best([topic.name], limit=limit, offset=offset))
+
+
+def rows_to_review(db: Database, topic: Topic, limit: int) -> list[PageRow]:
+    """The pages that the classifier is least certain of. A label counts even before the crawl has taken it up."""
+    waiting = (each for each in db.topics.waiting_commands() if each.topic in (None, topic.name))
+    answered = {fingerprint(each.value) for each in waiting if each.verb in (Verb.YES, Verb.NO)}
+    keys = db.of(OverviewQueries).least_certain(topic.name, topic.threshold, limit + len(answered))
+    return _rows(db, topic, [key for key in keys if key not in answered][:limit])
+
+
+def page_detail(db: Database, topic: Topic, page: str) -> PageDetail:
+    key = _key(page)
+    if (stored := db.pages.get(key)) is None or stored.noindex:
+        raise NotFound("there is no such page")
+    verdict, explained = db.verdicts.get(topic.name, [key]).get(key), Explainer(db, topic.name).explain(stored.url)
+    readable = read(stored.page(), stored.download())
+    return PageDetail(
+        id=page,
+        url=stored.url,
+        title=stored.title,
+        text=readable.text,
+        truncated=readable.truncated,
+        published=readable.published,
+        topic_score=round(verdict.score, 4) if verdict else None,
+        relevant=bool(verdict and verdict.relevant),
+        label=next((each.label for each in explained.topics), None),
+        gone=stored.gone,
+        copy_of=None if stored.copy_of is None else page_id(stored.copy_of),
+        checked_at=moment(stored.checked_at),
+        history=page_history(db, key),
+        path=[PathStep(id=page_id(fingerprint(hop.url)), **asdict(hop)) for hop in explained.path],
+    )
+
+
+def stored_page(db: Database, url: str) -> Page | None:
+    stored = db.pages.get(db.queue.destination(fingerprint(url)))
+    return stored.page() if stored else None
+
+
+def fetch_result(db: Database, url: str) -> tuple[Download, Page] | str:
+    """The page that a URL led to, or why there is none."""
+    key = db.queue.destination(fingerprint(url))
+    if (stored := db.pages.get(key)) and (download := stored.download()):
+        return download, stored.page()
+    entry = db.queue.entry(key)
+    return (entry and entry.reason) or "it was not reached"
+
+
+def _key(page: str) -> int:
+    if not re.fullmatch("[0-9a-f]{16}", page):
+        raise NotFound("there is no such page")
+    return int.from_bytes(bytes.fromhex(page), "big", signed=True)
+
+
+def _rows(db: Database, topic: Topic, keys: Sequence[int]) -> list[PageRow]:
+    pages, verdicts = db.pages.get_many(keys), db.verdicts.get(topic.name, keys)
+    return [
+        PageRow(
+            id=page_id(key),
+            url=pages[key].url,
+            title=pages[key].title,
+            snippet=snippet(summary(text := pages[key].page().text, None) or text)[0],
+            topic_score=round(verdicts[key].score, 4),
+            relevant=verdicts[key].relevant,
+            fetched_at=moment(pages[key].fetched_at),
+        )
+        for key in keys
+    ]
