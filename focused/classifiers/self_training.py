@@ -26,6 +26,7 @@ _WORDS_SHARE, _EMBEDDING_SHARE, _CHANCE_EMBEDDING = 0.5, 0.25, 0.2
 _ROUNDS = 2
 _LABEL_WEIGHT = 3.0  # in pages that it labelled itself
 _FEW_PAGES, _SLIGHT_CONTRAST = 2.0, 0.2  # less than these teaches less
+_FEW_OFF_TOPIC = 0.1  # as a share of the pages
 _HALVING_DOUBT = 0.12
 _BY_KEYWORDS, _BY_EXAMPLES = 2.0, 4.0  # how far they bear out a keyword
 _WORD_VECTORS = ("keywords", "examples", "learned", "negative_keywords", "negative_examples")
@@ -158,6 +159,8 @@ class SelfTraining(Classifier):
         shares = yes / yes.sum() - no / no.sum()
         contrast = _weighted_sum(vectors, shares)
         scale = _LEARNED_SHARE / max(float(np.linalg.norm(contrast)), _SLIGHT_CONTRAST)
+        # When nearly all is on the topic, the contrast is the quirks of a few pages, and would condemn good ones.
+        scale *= min(float(np.mean(belief < 0.5)) / _FEW_OFF_TOPIC, 1.0)
         self._words["learned"] = scale * contrast
         self._learned_embedding = learned_embedding(meanings, shares)  # it helps with links, but not with pages
         # No page may vouch for itself: an average page takes its place.

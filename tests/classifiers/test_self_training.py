@@ -68,7 +68,7 @@ def test_it_learns_the_words_that_go_with_the_keywords():
 def test_the_threshold_holds_whatever_the_share_of_relevant_pages(relevant, keywords):
     seen = texts(BIRD_WORDS, relevant, "bird nest " * 6) + texts(TRAIN_WORDS, 100 - relevant)
     kept = Fitted(seen, keywords=keywords).scores(seen) >= 0.5
-    assert kept[:relevant].sum() >= 0.9 * relevant and not kept[relevant:].any()
+    assert kept.tolist() == [n < relevant for n in range(100)]
 
 
 def test_a_mention_in_passing_is_not_enough():
