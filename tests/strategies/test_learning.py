@@ -75,7 +75,7 @@ def test_it_pages_through_a_list_that_is_not_itself_on_the_topic():
         noise = [(f"{SITE}tag/{number}-{n}", "tag") for n in range(20)]
         pages |= {url: page(BIRDS) for url, _ in articles} | {url: page(TRAINS) for url, _ in noise}
         pages[f"{SITE}list?page={number}"] = page(TRAINS, *articles, *noise, (f"{SITE}list?page={number + 1}", "next"))
-    assert birds(pages, crawl(pages, seeds=f"{SITE}list?page=0", max_pages=120).run()) >= 55  # of 60, among 312
+    assert birds(pages, crawl(pages, seeds=f"{SITE}list?page=0", max_pages=120).run()) == 60  # among 312 pages
 
 
 def test_a_link_farm_takes_little_of_the_budget():

@@ -6,12 +6,13 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from focused.graph.link_graph import look_up
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
 from focused.strategies.learning import link_features
 from focused.strategies.learning.exploration import Exploration
-from focused.strategies.learning.features import KIND_NAMES, PRIOR, features_of
-from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind
+from focused.strategies.learning.features import KIND_NAMES, PRIOR, Features, features_of
+from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind, sparse_ids
 from focused.strategies.learning.model import LinkModel
 
 _HISTORY = 2000
@@ -20,6 +21,7 @@ _HISTORY = 2000
 _GROWTH, _LEAST_GROWTH = 0.1, 8
 _SETTLED, _SETTLED_GROWTH = 500, 0.25
 _FLOOR_WIDTH = 0.1
+_DISCOUNT = 0.5  # a page that leads to the topic, against one that is on it
 
 
 class Learning(Strategy):
@@ -52,8 +54,8 @@ class Learning(Strategy):
         self._fitted_on = crawl.fetched
         fetched, verdicts = crawl.history(_HISTORY)
         if verdicts:
-            # The target is the page's own score: discounted credit for the pages found through it gains nothing.
-            self._model.fit(features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts]))
+            features, scores = features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts])
+            self._model.fit(features, np.maximum(scores, _DISCOUNT * _found_through(fetched.keys, features, scores)))
             self._exploration.fit(fetched.evidence, verdicts)
         return bool(verdicts)
 
@@ -75,3 +77,11 @@ class Learning(Strategy):
         self._model.restore(state)
         self._exploration.restore(state)
         self._fitted_on = int(state["fitted_on"])
+
+
+def _found_through(keys: Sequence[int], features: Features, scores: Floats) -> Floats:
+    """For each fetched page, the mean score of those that were fetched by its links."""
+    is_parent = features.sparse >> KIND_SHIFT == FeatureKind.PARENT
+    parents, places, counts = np.unique(features.sparse[is_parent], return_inverse=True, return_counts=True)
+    means = np.bincount(places, scores[features.rows[is_parent]]) / counts
+    return look_up(parents.astype(np.int64), means, sparse_ids(FeatureKind.PARENT, keys))
