@@ -41,6 +41,7 @@ def test_it_compares_strategies_without_the_network(web, focused, address, statu
     assert (shark["truth"], shark["relevant"], shark["stored"], shark["missing"]) == ("classifier", 5, 16, 0)
     assert (shark["recall"]["mean"], shark["harvest_rate"]["mean"]) == (3 / 5, 3 / 6)
     assert found["breadth-first"]["recall"]["mean"] == 0.4
+    assert found["breadth-first"]["saved"] < found["best-first"]["saved"] == 0
     assert "breadth-first" in (tmp_path / "curves.svg").read_text()
 
     (tmp_path / "labels.csv").write_text(f"URL;Label\n{web.url('/bird2')};Yes\n{web.url('/siding4')};yes\n")
@@ -69,6 +70,20 @@ def db():
     Offline(pages, store, max_pages=9, **topic).run()
     with store.read() as db:
         yield db
+
+
+def test_shark_follows_the_anchors_without_waste_where_best_first_cannot(monkeypatch):
+    # Otherwise a second fetch is out while the only good link is being read, and it can only be a poor one.
+    monkeypatch.setattr("focused.crawl.learning.pacing._FIRST_WINDOW", 1)
+    store, pages = Store.in_memory(), two_paths()
+    for step in range(5):
+        pages[f"/bird{step}"] = html(f"Page {step}", BIRDS, f"/siding{step}", (f"/bird{step + 1}", "bird"))
+    topic = {"keywords": "bird,nest", "seeds": SITE, "strategy": "breadth-first", "classifier": "vector-space"}
+    Offline({SITE + path: page for path, page in pages.items()}, store, **topic).run()
+    with store.read() as db:
+        shark, best_first = compare(db, stored_topics(db)[0], ["shark"], rounds=1, pages=6).standings
+    assert (shark.strategy, shark.recall.mean, shark.harvest_rate.mean) == ("shark", 1, round(5 / 6, 4))
+    assert best_first.saved == 0 < shark.saved
 
 
 def test_it_counts_the_pages_that_the_store_lacks(db):
