@@ -2,13 +2,14 @@
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
+from scipy.sparse.linalg import LinearOperator, cg
 
-from focused.language.regression import ridge
 from focused.records.terms import Arrays, Floats, Ints, TermIds
 from focused.strategies.learning.features import PRIOR, Features
 
 _SLOT_BITS = 19
 _PENALTY = 2.0
+_STEPS, _TOLERANCE = 40, 0.01
 
 
 class LinkModel:
@@ -21,7 +22,7 @@ class LinkModel:
         slots, columns = np.unique(_slots(features.sparse), return_inverse=True)
         sparse = csr_array((features.values, (features.rows, columns)), shape=(len(worth), len(slots)))
         matrix = hstack([csr_array(features.dense), sparse], format="csr")
-        learned = ridge(matrix, worth - features.dense @ prior, _PENALTY)
+        learned = _ridge(matrix, worth - features.dense @ prior)
         self.restore({"weights": prior + learned[: len(prior)], "slots": slots, "of_slots": learned[len(prior) :]})
 
     def predict(self, features: Features) -> Floats:
@@ -42,6 +43,12 @@ class LinkModel:
         self._weights = np.asarray(state["weights"], np.float64)
         self._sparse_weights.fill(0)
         self._sparse_weights[np.asarray(state["slots"], np.int64)] = state["of_slots"]
+
+
+def _ridge(rows: csr_array, targets: Floats) -> Floats:
+    """Solves the dual problem, which has one unknown for each row. scikit-learn takes too long to import."""
+    kernel = LinearOperator((len(targets),) * 2, lambda dual: rows @ (rows.T @ dual) + _PENALTY * dual, dtype=float)
+    return np.asarray(rows.T @ cg(kernel, targets, rtol=_TOLERANCE, maxiter=_STEPS)[0])
 
 
 def _slots(ids: TermIds) -> Ints:
