@@ -9,15 +9,11 @@ from typing import Any, Generic, TypeVar
 from focused.export.files import is_stream, replacing
 from focused.export.parquet import write_parquet
 from focused.export.rows import Row
-from focused.language.display import escape_json, printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 
 T = TypeVar("T")
 Writer = Callable[[Path, Iterable[Row], Collection[str]], None]
-
-
-def json_line(row: Row) -> str:
-    return escape_json(json.dumps(row, ensure_ascii=False, default=str))
 
 
 def spreadsheet_cell(value: Any) -> Any:

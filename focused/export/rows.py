@@ -69,11 +69,6 @@ def best_pages(db: Database, topic: str | None = None, include_irrelevant: bool 
     return judged_pages(db, topics, db.verdicts.best(topics, relevant_only=not include_irrelevant))
 
 
-def page_rows(db: Database, topic: str | None = None, include_irrelevant: bool = False) -> Iterator[Row]:
-    """Best first."""
-    return map(JudgedPage.row, best_pages(db, topic, include_irrelevant))
-
-
 def item_rows(db: Database) -> Iterator[Row]:
     """What per-site spiders made."""
     return (json.loads(item.fields) for item in db.items.all())

@@ -1,6 +1,7 @@
 """Crawled text on a terminal."""
 
 import io
+import json
 import re
 import sys
 
@@ -12,9 +13,9 @@ def printable(text: str) -> str:
     return _UNSAFE.sub("\ufffd", text)
 
 
-def escape_json(text: str) -> str:
+def json_line(row: object) -> str:
     """json.dumps escapes only the lower control codes."""
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False, default=str))
 
 
 def print_utf8() -> None:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
-from focused.export.rows import page_rows
+from focused.export.rows import best_pages
 from focused.service.status import read_status
 from tests.harness import BIRDS, TRAINS, Offline, html
 
@@ -38,7 +38,7 @@ def prose(seed, words=120):
 
 def exported(store):
     with store.read() as db:
-        return sorted(row["url"] for row in page_rows(db, include_irrelevant=True))
+        return sorted(page.row()["url"] for page in best_pages(db, include_irrelevant=True))
 
 
 def month(url):

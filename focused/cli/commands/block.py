@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from focused.cli.common import JsonOption, StoreOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.stores import reading, store_address
 
@@ -21,7 +21,6 @@ def block(
     as_json: JsonOption = False,
 ) -> None:
     """Block domains for every topic of a store, lift blocks, or list them."""
-    from focused.export.formats import json_line
     from focused.service.steering import block_commands, lift_commands, list_blocks, steer
 
     if lift and not domains:

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.stores import opened
 from focused.topics.options import parse_duration
@@ -23,7 +23,6 @@ def changes(
     as_json: JsonOption = False,
 ) -> None:
     """List the relevant pages that are new, changed or gone."""
-    from focused.export.formats import json_line
     from focused.service.events import read_events
 
     start = _moment(since) if since else 0.0

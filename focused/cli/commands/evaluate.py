@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.service.stores import one_topic, reading
 
 
@@ -35,7 +35,6 @@ def evaluate(
     """Compare strategies by replaying them over a stored crawl. It fetches nothing, and leaves the store as it is."""
     from focused.evaluation import report
     from focused.evaluation.comparison import compare
-    from focused.export.formats import json_line
     from focused.service.topics import stored_topic
     from focused.topics.lists import read_labels
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.service.stores import reading
 
 
@@ -24,7 +24,6 @@ def hubs(
 
     A hub links to many relevant pages, and an authority has links from many hubs.
     """
-    from focused.export.formats import json_line
     from focused.service.hubs import hub_rows
 
     with reading(store) as db:

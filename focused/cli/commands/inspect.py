@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from focused.cli.common import JsonOption
 from focused.cli.flags import with_switches
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.reports import reports
 
@@ -27,7 +27,6 @@ def inspect(
     **switches: Any,
 ) -> None:
     """Show what the crawler sees in a page, and how it judges it."""
-    from focused.export.formats import json_line
     from focused.service.inspection import Fetched, Inspector
 
     def fetch(urls: list[str]) -> Fetched:

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.service.stores import reading
 
 
@@ -25,7 +25,7 @@ def links(
     as_json: JsonOption = False,
 ) -> None:
     """List the links on the stored pages, or only the dead ones."""
-    from focused.export.formats import json_line, write_rows
+    from focused.export.formats import write_rows
     from focused.export.rows import is_private
     from focused.service.links import LINK_FIELDS, link_rows
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from focused.cli.common import JsonOption, StoreOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.stores import opened
 
@@ -35,7 +35,6 @@ def search(
 
     Put a query that has a phrase or an exclusion in single quotes, so that the shell leaves it whole.
     """
-    from focused.export.formats import json_line
     from focused.service.search import Filters, PageSearch
 
     if query is None and not (rebuild or site or since or until or topic):

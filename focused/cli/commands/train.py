@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 from typer import Argument, Option
 
 from focused.cli.common import JsonOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.stores import reading
 
@@ -28,7 +28,6 @@ def train(
     from focused.classifiers import training
     from focused.classifiers.corpus import read_corpus
     from focused.export.files import replacing
-    from focused.export.formats import json_line
     from focused.export.rows import is_private
     from focused.service.pages import stored_page
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption, typed_url
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.service.stores import reading
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ def why(
     as_json: JsonOption = False,
 ) -> None:
     """Show how a URL was found and scored, or why it was not fetched."""
-    from focused.export.formats import json_line
     from focused.service.explain import Explainer
 
     with reading(store) as db:

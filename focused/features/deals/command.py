@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.records.errors import FocusedError
 from focused.service.stores import reading
 
@@ -38,7 +38,7 @@ def deals(
 
     A price is held against its own past, and against the other shops.
     """
-    from focused.export.formats import json_line, write_rows
+    from focused.export.formats import write_rows
     from focused.export.rows import is_private
     from focused.features.deals.catalogue import Search, load_deals
     from focused.features.deals.rows import DEAL_FIELDS, deal_row

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from focused.cli.common import JsonOption
 from focused.cli.flags import as_arguments, with_flags
 from focused.cli.spiders import Settings, overrides
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 
 _OF_THE_TOPIC = ("engines", "keywords", "examples", "negative_keywords", "threshold", "semantic")
 _LIMITS = (
@@ -34,7 +34,6 @@ def seeds(
 
     Each page is fetched and judged first. Save the output, and give the file to --seeds.
     """
-    from focused.export.formats import json_line
     from focused.features.engines.proposals import propose_seeds
 
     rows = propose_seeds(as_arguments(flags) | {"topic": [topic] if topic else None}, limit, overrides(settings))

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
-from focused.language.display import printable
+from focused.language.display import json_line, printable
 from focused.service.stores import reading
 
 
@@ -17,7 +17,6 @@ def forms(
     as_json: JsonOption = False,
 ) -> None:
     """List the searchable databases that a crawl found. `crawl --fill-forms` searches them."""
-    from focused.export.formats import json_line
     from focused.features.forms.rows import form_rows
 
     with reading(store) as db:
