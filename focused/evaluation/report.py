@@ -10,6 +10,7 @@ from focused.evaluation.contenders import BASELINE
 from focused.evaluation.measures import Spread
 from focused.export.files import replacing
 from focused.records.errors import FocusedError
+from focused.records.extras import require_extra
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -54,6 +55,7 @@ def check_plot_file(path: Path) -> None:
         raise FocusedError(f"cannot plot to {path}: its name must end in {', '.join(_PLOT_FORMATS)}")
     if not path.parent.is_dir():
         raise FocusedError(f"cannot write {path}: there is no folder {path.parent}")
+    require_extra("plots", "--plot")
 
 
 def plot(comparison: Comparison, path: Path) -> None:

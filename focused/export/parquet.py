@@ -7,11 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from focused.export.rows import Row, field_types
+from focused.records.extras import require_extra
 
 _ROWS_A_GROUP = 2000
 
 
 def write_parquet(path: Path, rows: Iterable[Row], fields: Collection[str]) -> None:
+    require_extra("parquet", "a Parquet file")
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from focused.records.errors import FocusedError
+from focused.records.extras import require_extra
 from focused.records.terms import Ints, Meanings
 
 # The English model is a twentieth of the size and several times as fast, and knows its one language better.
@@ -69,8 +69,7 @@ class Encoder:
 @cache
 def load_encoder(model: str) -> Encoder:
     """`model` is a folder, or a name on the Hugging Face hub."""
-    if not all(map(find_spec, ("huggingface_hub", "onnxruntime", "tokenizers"))):
-        raise FocusedError('--semantic needs the semantic extra: pip install ".[semantic]"')
+    require_extra("semantic", "--semantic")
     try:
         return Encoder(model)
     except Exception as error:  # the hub, the tokenizer and the runtime have no narrower class in common

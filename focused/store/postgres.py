@@ -4,6 +4,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
 from focused.records.errors import FocusedError
+from focused.records.extras import require_extra
 
 SCHEMES = ("postgresql://", "postgres://")
 _WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
@@ -30,10 +31,8 @@ def shown(url: URL) -> str:
 def open_database(url: URL) -> Engine:
     defaults = {name: value for name, value in _CONNECTION.items() if name not in url.query}
     arguments = defaults | _CONNECTION_ENCODING
-    try:
-        engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True)
-    except ImportError:
-        raise FocusedError('a PostgreSQL store needs the postgres extra: pip install ".[postgres]"') from None
+    require_extra("postgres", "a PostgreSQL store")
+    engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True)
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from focused.language.folding import fold
 from focused.records.concept import Concept
 from focused.records.errors import FocusedError
+from focused.records.extras import require_extra
 from focused.topics.topic import MAX_KEYWORDS, Topic
 
 if TYPE_CHECKING:
@@ -54,6 +55,7 @@ def read_concepts(topic: Topic) -> list[Concept]:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, _changed_at: int) -> dict[str, "Term"]:
+    require_extra("ontology", "an ontology")
     from focused.topics.ontology import read_ontology
 
     return read_ontology(path)

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
 
@@ -11,6 +10,7 @@ from scrapy.settings import BaseSettings
 
 from focused.features.browser.fields import BrowserFields
 from focused.records.errors import FocusedError
+from focused.records.extras import require_extra
 from focused.topics.topic import Topic
 
 _SETTING = "FOCUSED_BROWSER"
@@ -26,8 +26,7 @@ _USUAL = (
 
 
 def check_extra() -> None:
-    if not (find_spec("playwright") and find_spec("scrapy_playwright")):
-        raise FocusedError('rendering needs the browser extra: pip install ".[browser]"')
+    require_extra("browser", "rendering")
 
 
 def check_browser(topics: Sequence[Topic], settings: BaseSettings) -> None:
