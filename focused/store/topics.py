@@ -6,10 +6,10 @@ from dataclasses import astuple, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import zstandard
 from sqlalchemy import delete, insert, select, update
 
 from focused.records.errors import FocusedError
+from focused.records.packing import zstd
 from focused.records.page import Example
 from focused.records.terms import Arrays
 from focused.store.schema import commands, examples, states, topic_layers, topics
@@ -81,7 +81,7 @@ class TopicQueries(Queries):
         row = self.connection.execute(select(states).where(states.c.topic == topic, states.c.part == part)).first()
         if row is None:
             return None
-        with np.load(io.BytesIO(zstandard.decompress(row.arrays)), allow_pickle=False) as arrays:
+        with np.load(io.BytesIO(zstd.decompress(row.arrays)), allow_pickle=False) as arrays:
             return LearnedState(row.revision, row.pages, dict(arrays))
 
     def progress(self, topic: str, part: str) -> LearnedState | None:
@@ -101,7 +101,7 @@ class TopicQueries(Queries):
         packed = io.BytesIO()
         arrays: dict[str, Any] = state.arrays
         np.savez(packed, allow_pickle=False, **arrays)
-        row = (topic, part, state.revision, state.pages, zstandard.compress(packed.getvalue(), 1))
+        row = (topic, part, state.revision, state.pages, zstd.compress(packed.getvalue(), 1))
         upsert(self.connection, states, [row])
 
     def send(self, command: SteeringCommand) -> None:

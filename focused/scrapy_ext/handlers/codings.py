@@ -1,6 +1,5 @@
 """Content codings, undone a chunk at a time. Scrapy's middleware takes the start of a body for the whole."""
 
-import sys
 import zlib
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,12 +9,8 @@ from typing import Any
 import brotli
 from scrapy.exceptions import DownloadCancelledError
 
+from focused.records.packing import zstd
 from focused.scrapy_ext.bodies import CHUNK, Body
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 Chunks = Iterator[bytes]
 _MOST_LAYERS, _MOST_FRAMES = 4, 10_000
