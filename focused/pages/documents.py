@@ -9,7 +9,6 @@ from focused.pages.formats import Format, decode
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
 from focused.pages.links import with_unshown
 from focused.pages.not_found import says_not_found
-from focused.pages.pdf import read_pdf
 from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page
 from focused.records.urls import SCHEMES, fingerprint, resolve
@@ -24,6 +23,8 @@ _ADDRESS = re.compile(r"https?://(?:[\w!#$%&*+,./:;=?@~-]|\([\w%-]{0,200}\)){1,2
 def parse_document(download: Download, kind: Format) -> Page:
     """Raises Unreadable."""
     if kind is Format.PDF:
+        from focused.pages.pdf import read_pdf
+
         title, text, linked, author, published, is_cut = read_pdf(download.body)
     else:
         whole = decode(download)[1]

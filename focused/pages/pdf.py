@@ -1,21 +1,23 @@
-"""A PDF's text, links and metadata."""
+"""A PDF's text, links and metadata.
 
-import json
+PDFium is not thread-safe, and a hostile file can make it loop, crash or fill the memory. So call this in a worker.
+"""
+
+import ctypes
 import re
-import signal
-import subprocess
-import sys
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from datetime import date
-from threading import BoundedSemaphore
-from typing import NamedTuple
+from itertools import islice
+from time import process_time
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from focused.language.folding import HAN
-from focused.pages.limits import Unreadable
-from focused.pages.workers import child_environment
+from pypdfium2 import PdfDocument, PdfiumError, raw
 
-MAX_SECONDS = 10  # of CPU; on a busy machine, three times as long by the clock
-_TURNS = BoundedSemaphore(2)  # each process may take a core and 1 GiB
+from focused.language.folding import HAN
+from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, MAX_SECONDS, Unreadable
+
 _LEAST_LETTERS_A_PAGE = 5  # a scan may have its page numbers as text
 # What the program that made the file put there, when the writer gave no title.
 _NO_TITLE = re.compile(
@@ -40,19 +42,57 @@ class Pdf(NamedTuple):
 
 
 def read_pdf(body: bytes) -> Pdf:
-    """Raises Unreadable. Any thread may call it."""
-    with _TURNS:
-        found = json.loads(_run(body))
-    if "problem" in found:
-        raise Unreadable(found["problem"])
-    text = "\n\n".join(filter(None, map(_paragraphs, found["pages"])))
-    if sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * len(found["pages"]):
+    """Raises Unreadable."""
+    try:
+        with closing(PdfDocument(body)) as document:
+            pages, links, is_cut = _read_pages(document)
+            title, author, created = (_metadata(document, name) for name in ("Title", "Author", "CreationDate"))
+    except PdfiumError as error:
+        is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
+        raise Unreadable("encrypted PDF" if is_locked else "damaged PDF") from None
+    text = "\n\n".join(filter(None, map(_paragraphs, pages)))
+    if sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * len(pages):
         raise Unreadable("PDF without text, such as a scan")
-    title = found["Title"]
     if _NO_TITLE.search(title):
-        lines = (line for page in found["pages"] for line in _plain(page).splitlines())
+        lines = (line for page in pages for line in _plain(page).splitlines())
         title = next((line for line in lines if sum(map(str.isalpha, line)) > 1), "")
-    return Pdf(title, text, found["links"], found["Author"], _day(found["CreationDate"]), found["truncated"])
+    return Pdf(title, text, links, author, _day(created), is_cut)
+
+
+def _read_pages(document: Any) -> tuple[list[str], list[tuple[str, str]], bool]:
+    """Each page's text, the links, and whether anything is left out."""
+    pages: list[str] = []
+    links: list[tuple[str, str]] = []
+    room, deadline = MAX_CHARACTERS, process_time() + MAX_SECONDS / 2  # in time to hand over what there is
+    for number in range(len(document)):
+        # One broken page leaves the others readable.
+        with suppress(PdfiumError), closing(document[number]) as page, closing(page.get_textpage()) as text:
+            whole = text.get_text_range()
+            pages.append(whole[:room])
+            room -= len(whole)
+            links += islice(_links(document, page, text), MAX_LINKS + 1 - len(links))
+        if room < 0 or process_time() > deadline:
+            break
+    if not pages:
+        raise Unreadable("damaged PDF")
+    return pages, links, room < 0 or len(pages) < len(document) or len(links) > MAX_LINKS
+
+
+def _links(document: Any, page: Any, text: Any) -> Iterator[tuple[str, str]]:
+    """Each link's target, and the words under it."""
+    place, link, box, target = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF(), ctypes.create_string_buffer(2048)
+    while raw.FPDFLink_Enumerate(page, place, link):
+        action = raw.FPDFLink_GetAction(link)
+        if action and 1 < raw.FPDFAction_GetURIPath(document, action, target, len(target)) <= len(target):
+            raw.FPDFLink_GetAnnotRect(link, box)
+            bottom, top = sorted((box.bottom, box.top))
+            yield target.value.decode(errors="replace"), text.get_text_bounded(box.left, bottom, box.right, top)[:200]
+
+
+def _metadata(document: Any, name: str) -> str:
+    with suppress(UnicodeError):
+        return str(document.get_metadata_value(name)[:500].strip())
+    return ""
 
 
 def _day(stamp: str) -> str | None:
@@ -60,22 +100,6 @@ def _day(stamp: str) -> str | None:
         return date.fromisoformat(stamp.removeprefix("D:")[:8]).isoformat()
     except ValueError:
         return None
-
-
-def _run(body: bytes) -> bytes:
-    command = [sys.executable, "-P", "-m", "focused.pages.pdf_process", str(MAX_SECONDS)]
-    environment = child_environment()
-    try:
-        # In a session of its own, or Ctrl-C would end it and the file would pass for damaged.
-        done = subprocess.run(
-            command, input=body, capture_output=True, timeout=3 * MAX_SECONDS, env=environment, start_new_session=True
-        )
-    except subprocess.TimeoutExpired:
-        raise Unreadable("PDF too slow to read") from None
-    if done.returncode:
-        is_slow = -done.returncode == getattr(signal, "SIGXCPU", None)
-        raise Unreadable("PDF too slow to read" if is_slow else "damaged PDF")
-    return done.stdout
 
 
 def _plain(page: str) -> str:

@@ -59,12 +59,16 @@ class Workers:
             while (worker := self._idle.pop()).poll() is not None:
                 self._end(worker)
             return worker
+        environment = os.environ | {
+            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),  # Scrapyd runs us from an egg
+            "OPENBLAS_NUM_THREADS": "1",  # each thread's buffers count against the cap
+        }
         worker = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=child_environment() | {"OPENBLAS_NUM_THREADS": "1"},  # each thread's buffers count against the cap
+            env=environment,
             start_new_session=True,  # or Ctrl-C would end it, and the page would get the blame
         )
         self._all.add(worker)
@@ -92,10 +96,6 @@ def bounded(function: Callable[..., T], *arguments: Any) -> T:
 def _close_shared() -> None:
     if workers := _shared.get(os.getpid()):
         workers.close()
-
-
-def child_environment() -> dict[str, str]:
-    return os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}  # Scrapyd runs us from an egg
 
 
 def end_process_after(seconds: float) -> None:

@@ -4,7 +4,7 @@ import pytest
 
 from focused.demo.server import Answer
 from focused.pages.limits import Unreadable
-from focused.pages.parse import parse
+from focused.pages.parse import needs_deadline, parse
 from focused.pages.readable import read
 from focused.records.page import Download
 from tests.harness import BIRDS, TRAINS, html
@@ -55,10 +55,14 @@ def test_a_pdf_that_cannot_be_read_says_why(body, reason):
         parse(download(body))
 
 
-def test_a_slow_pdf_is_given_up(monkeypatch):
+def test_a_slow_pdf_is_cut_short(monkeypatch):
     monkeypatch.setattr("focused.pages.pdf.MAX_SECONDS", 0)
-    with pytest.raises(Unreadable, match="too slow"):
-        parse(download(pdf(BIRDS)))
+    page = parse(download(pdf(BIRDS, "Locomotives")))
+    assert page.truncated and "bird" in page.text and "Locomotives" not in page.text
+
+
+def test_even_a_small_pdf_is_read_under_a_deadline():
+    assert needs_deadline(download(pdf(BIRDS)))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gbk"])
