@@ -16,7 +16,7 @@ from focused.records.terms import Ints, Meanings
 ENGLISH_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 _TOKENS, _BATCH, _CACHED_TEXTS = 64, 64, 50_000
 
 # From rows of token ids, all of one length, to a vector for each token.
@@ -30,12 +30,7 @@ class Encoder:
         weights = _weights_of(model)
         tokenizer = Tokenizer.from_file(str(_file(model, "tokenizer.json"))).compile()
         self._encode = partial(tokenizer.encode, padding=None, truncation=Truncation(_TOKENS))
-        if weights.endswith(".onnx"):
-            self._network = _onnx_network(_file(model, weights))
-        else:
-            from focused.language.bert import Bert
-
-            self._network = Bert(_file(model, weights), _file(model, "config.json"))
+        self._network = _onnx_network(_file(model, weights))
         self._known: dict[str, Meanings] = {}
         self._lock = Lock()  # pages are analysed on one thread, and links scored on another
         self.size = len(self._embed([""])[0])
@@ -85,7 +80,7 @@ def _weights_of(model: str) -> str:
     on_hub = [] if Path(model).is_dir() else list_repo_files(model)
     if found := [name for name in _WEIGHTS if name in on_hub]:
         return found[0]
-    raise ValueError(f"it has none of {', '.join(_WEIGHTS)}")
+    raise ValueError(f"it has none of {', '.join(_WEIGHTS)}; convert it with `optimum-cli export onnx`")
 
 
 def _at_hand(model: str, name: str) -> Path | None:

@@ -1,9 +1,10 @@
-"""The model is a tiny BERT made here, in which words of one subject start from one vector."""
+"""The model is a tiny one made here, in which the words of one subject share a vector."""
 
 import json
 
 import numpy as np
 import pytest
+from onnx import TensorProto, helper, numpy_helper
 
 from focused.crawl.setup.definitions import analyser_for
 from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
@@ -19,35 +20,20 @@ SIZE = 8
 SITE = "http://site.test/"
 
 
-def tensors():
-    chance = np.random.default_rng(0)
-    starts = np.eye(SIZE)[::2] - np.eye(SIZE)[1::2]
-    found = {
-        "embeddings.word_embeddings.weight": np.repeat(starts[:3], [len(words) for words in SUBJECTS], axis=0),
-        "embeddings.position_embeddings.weight": np.zeros((64, SIZE)),
-        "embeddings.token_type_embeddings.weight": np.zeros((2, SIZE)),
-    }
-    layer = "encoder.layer.0"
-    for name in ("embeddings", f"{layer}.attention.output", f"{layer}.output"):
-        found |= {f"{name}.LayerNorm.weight": np.ones(SIZE), f"{name}.LayerNorm.bias": np.zeros(SIZE)}
-    attention = [f"attention.{name}" for name in ("self.query", "self.key", "self.value", "output.dense")]
-    for name in (*attention, "intermediate.dense", "output.dense"):
-        found[f"{layer}.{name}.weight"] = chance.normal(0, 0.01, (SIZE, SIZE))
-        found[f"{layer}.{name}.bias"] = np.zeros(SIZE)
-    return found
+def network():
+    starts = np.eye(SIZE, dtype=np.float32)[::2] - np.eye(SIZE, dtype=np.float32)[1::2]
+    table = numpy_helper.from_array(np.repeat(starts[:3], [len(words) for words in SUBJECTS], axis=0), "table")
+    ids = helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"])
+    vectors = helper.make_tensor_value_info("vectors", TensorProto.FLOAT, ["texts", "tokens", SIZE])
+    look_up = helper.make_node("Gather", ["table", "input_ids"], ["vectors"])
+    graph = helper.make_graph([look_up], "words", [ids], [vectors], [table])
+    return helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
 
 
 @pytest.fixture
 def model(tmp_path):
-    folder, header, data = tmp_path / "model", {}, b""
-    folder.mkdir()
-    for name, values in tensors().items():
-        start, data = len(data), data + values.astype("<f4").tobytes()
-        header[name] = {"dtype": "F32", "shape": values.shape, "data_offsets": [start, len(data)]}
-    head = json.dumps(header).encode()
-    (folder / "model.safetensors").write_bytes(len(head).to_bytes(8, "little") + head + data)
-    config = {"model_type": "bert", "num_hidden_layers": 1, "num_attention_heads": 2, "layer_norm_eps": 1e-12}
-    (folder / "config.json").write_text(json.dumps(config))
+    (folder := tmp_path / "model").mkdir()
+    (folder / "model.onnx").write_bytes(network().SerializeToString())
     vocabulary = {word: number for number, word in enumerate(word for words in SUBJECTS for word in words)}
     words = {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"}
     tokenizer = {"version": "1.0", "added_tokens": [], "pre_tokenizer": {"type": "Whitespace"}, "model": words}
