@@ -57,8 +57,8 @@ def test_a_pdf_that_cannot_be_read_says_why(body, reason):
 
 def test_a_slow_pdf_is_cut_short(monkeypatch):
     monkeypatch.setattr("focused.pages.pdf.MAX_SECONDS", 0)
-    page = parse(download(pdf(BIRDS, "Locomotives")))
-    assert page.truncated and "bird" in page.text and "Locomotives" not in page.text
+    page = parse(download(pdf(BIRDS, copies=3)))
+    assert page.truncated and page.text == parse(download(pdf(BIRDS))).text
 
 
 def test_even_a_small_pdf_is_read_under_a_deadline():
