@@ -55,7 +55,7 @@ def check_plot_file(path: Path) -> None:
         raise FocusedError(f"cannot plot to {path}: its name must end in {', '.join(_PLOT_FORMATS)}")
     if not path.parent.is_dir():
         raise FocusedError(f"cannot write {path}: there is no folder {path.parent}")
-    require_extra("plots", "--plot")
+    require_extra("plot", "--plot")
 
 
 def plot(comparison: Comparison, path: Path) -> None:

@@ -8,7 +8,7 @@ _MODULES = {
     "browser": ("playwright", "scrapy_playwright"),
     "ontology": ("rdflib",),
     "parquet": ("pyarrow",),
-    "plots": ("matplotlib",),
+    "plot": ("matplotlib",),
     "postgres": ("psycopg",),
     "semantic": ("huggingface_hub", "onnxruntime", "tokenizers"),
 }

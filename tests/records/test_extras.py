@@ -12,7 +12,7 @@ from focused.topics.neighbourhood import _read
     ("extra", "module", "use"),
     [
         ("parquet", "pyarrow", lambda folder: write_rows(folder / "pages.parquet", [{"url": "a"}], ["url"])),
-        ("plots", "matplotlib", lambda folder: check_plot_file(folder / "curves.svg")),
+        ("plot", "matplotlib", lambda folder: check_plot_file(folder / "curves.svg")),
         ("ontology", "rdflib", lambda folder: _read(folder / "birds.ttl", 0)),
     ],
 )
