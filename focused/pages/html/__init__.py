@@ -1,0 +1,1 @@
+"""HTML as a Document, in one walk of its tree."""

@@ -1,0 +1,166 @@
+"""A page's blocks and boxes as arrays, and the features of each block that the content model reads."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from focused.pages.html.hints import HINTS
+from focused.records.document import Kind
+
+Floats = NDArray[np.floating[Any]]
+Indexes = NDArray[np.intp]
+
+KINDS = {kind: place for place, kind in enumerate(get_args(Kind))}
+_LETTER, _WIDE, _DIGIT, _CAPITAL, _STOP, _COMMA, _SIGN, _SPACE = range(8)
+_ONE_HOT = np.eye(len(KINDS))
+_ANCESTORS = 4
+_HOLDERS = 5  # the last hints name what holds content, and say more the more it holds
+_SHORTEST_PROSE = 40  # below this size, text is as likely a label
+
+
+class Layout:
+    """Takes rows with a Block's and a Box's fields. A size counts characters, and a Chinese one for three."""
+
+    def __init__(self, blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]]) -> None:
+        kinds, texts, spans, levels, nestings, _, box, linked, self_linked, *_ = zip(*blocks, strict=True)
+        parents, _, signatures, hints, starts, ends = zip(*boxes, strict=True)
+        self.count, self.texts = len(texts), texts
+        numbers = [[*map(KINDS.__getitem__, kinds)], levels, box, linked, self_linked]
+        numbers += [[*map(len, each)] for each in (texts, spans, nestings)]
+        self.kind, level, self.box, out, back, length, self.spans, self.depth = np.array(numbers, np.intp)
+        self.parent, signature, self.hints, self.start, self.end = np.array([parents, signatures, hints, starts, ends])
+        self.heading = np.where(self.kind == KINDS["heading"], level, 0)
+        self.characters, self.is_sentence = _characters(texts, length)
+        self.size = length + 2.0 * self.characters[:, _WIDE]
+        self.characters = self.characters / (length[:, None] + 1)
+        self.linked, self.self_linked = np.minimum(np.array([out, back]) / np.maximum(length, 1), 1)
+        self.unlinked = np.maximum(1 - self.linked - self.self_linked, 0)
+        self.prose = np.maximum(self.size * self.unlinked - _SHORTEST_PROSE, 0)
+        self.place = np.unique(signature[self.box], return_inverse=True)[1]  # blocks that stand alike share one
+        self.ancestors = self._ancestors()
+        self.box_prose = self.by_box(self.prose)
+        self.hinted = self._hinted()
+
+    def by_box(self, values: Floats) -> Floats:
+        """Sums over each box's blocks, along the last axis."""
+        sums = np.zeros((*values.shape[:-1], self.count + 1))
+        values.cumsum(-1, out=sums[..., 1:])
+        return sums.take(self.end, -1) - sums.take(self.start, -1)
+
+    def by_place(self, values: Floats) -> Floats:
+        """For each block, the sum over those that stand alike."""
+        return np.bincount(self.place, values)[self.place]
+
+    def inside_best(self, worth: Floats) -> Floats:
+        """1 for the blocks of the box whose blocks are worth most together."""
+        best, inside = self.by_box(worth).argmax(), np.zeros(self.count)
+        inside[self.start[best] : self.end[best]] = 1
+        return inside
+
+    def features(self) -> Floats:
+        """A row for each feature, a column for each block."""
+        size, prose, ones = self.size, self.prose, np.ones(self.count)
+        links, all_prose, order = size * (1 - self.unlinked), prose.sum() + 1, np.arange(self.count)
+        counts, sizes, linked, headings = self.by_box(np.array([ones, size, links, self.heading > 0]))
+        sizes += 1
+        of_boxes = [np.log1p(counts) / 3, np.log1p(sizes / (counts + 1)) / 3, linked / sizes, self.box_prose / sizes]
+        around = np.array([*of_boxes, self.box_prose / all_prose, headings / (counts + 1)])[:, self.ancestors]
+        own = np.array([np.log1p(size) / 3, 1 - self.unlinked, self.is_sentence, self.heading > 0])
+        alike, alike_size = self.by_place(ones), self.by_place(size) + 1
+        from_top = order - (self.heading == 1).argmax()
+        first_seen: dict[str, int] = {}
+        first = np.array([*map(first_seen.setdefault, self.texts, range(self.count))])
+        rows = [
+            self.self_linked,
+            np.log1p(self.spans),
+            np.minimum(self.depth, 3),
+            self.heading == 1,
+            self.heading == 2,
+            first < order,
+            np.log(np.bincount(first)[first]),
+            order / self.count,
+            (prose.cumsum() - prose / 2) / all_prose,
+            np.arcsinh(from_top) / 3,
+            np.log(alike) / 2,
+            np.log(alike_size / alike) / 3,
+            self.by_place(links) / alike_size,
+            self.by_place(prose) / all_prose,
+            self.inside_best(prose - links - 5),
+            self.inside_best(prose - 0.6 * all_prose / (size.sum() + 1) * size - 3 * links),
+            ones * np.log(all_prose) / 8,
+            ones * links.sum() / (size.sum() + 1),
+        ]
+        parts = [own, *beside(own), rows, self.characters.T, _ONE_HOT[:, self.kind], self.hinted]
+        return np.concatenate([*parts, around.reshape(-1, self.count)], dtype=np.float32)
+
+    def context(self, likelihoods: Floats) -> Floats:
+        """Further features, from a first guess at each block: content comes in runs, and fills its box."""
+        weight = np.sqrt(self.size) + 1
+        weighted, mass = likelihoods * weight, likelihoods * self.size
+        sums, weights, masses = self.by_box(np.array([weighted, weight, mass]))
+        all_mass = mass.sum() + 1
+        around = np.array([sums / (weights + 0.01), masses / all_mass])[:, self.ancestors]
+        before, after = beside(likelihoods[None])
+        rows = [
+            likelihoods,
+            self.by_place(weighted) / self.by_place(weight),
+            self.inside_best(weighted - weight / 2),
+            self.inside_best(mass - self.size / 2),
+            np.minimum((mass.cumsum() - mass) / all_mass * 10, 1),
+            np.minimum((all_mass - mass.cumsum()) / all_mass * 10, 1),
+            np.full(self.count, np.log(all_mass) / 8),
+        ]
+        near = [before, after, beside(before)[0], beside(after)[1]]
+        return np.concatenate([rows, *near, around.reshape(-1, self.count)], dtype=np.float32)
+
+    def _ancestors(self) -> Indexes:
+        """For each block, the nearest boxes that each hold more than the last. Mere wrappers do not count."""
+        held, above = self.end - self.start, self.parent
+        while (is_wrapper := (held[above] == held) & (above > 0)).any():
+            above = np.where(is_wrapper, above[above], above)
+        found = [np.where(held[self.box] > 1, self.box, above[self.box])]
+        for _ in range(_ANCESTORS - 1):
+            found.append(above[found[-1]])
+        return np.array(found)
+
+    def _hinted(self) -> Floats:
+        """A hint on a box that holds all the prose, as in class="has-sidebar", says little of any one block."""
+        hinted = self.hints.nonzero()[0]
+        bits = np.unpackbits(self.hints[hinted].astype("<u8").view(np.uint8), bitorder="little")
+        found, hint = np.divmod(bits.view(bool).nonzero()[0], 64)
+        box, width = hinted[found], self.count + 1
+        share = self.box_prose[box] / (self.box_prose[0] + 1)
+        weight = np.where(hint < len(HINTS) - _HOLDERS, 1 - 0.9 * share, 0.3 + 0.7 * share)
+        edges = np.concatenate([hint * width + self.start[box], hint * width + self.end[box]])
+        steps = np.bincount(edges, np.concatenate([weight, -weight]), len(HINTS) * width)
+        return np.minimum(steps.cumsum().reshape(-1, width)[:, :-1], 1.0)
+
+
+def beside(rows: Floats) -> tuple[Floats, Floats]:
+    """The values of the block before each, and of the block after."""
+    padded = np.zeros((len(rows), rows.shape[1] + 2))
+    padded[:, 1:-1] = rows
+    return padded[:, :-2], padded[:, 2:]
+
+
+def _characters(texts: Sequence[str], lengths: Indexes) -> tuple[Floats, NDArray[np.bool_]]:
+    """How many of each class each text has, and whether it ends as a sentence does."""
+    codes = np.frombuffer(" ".join(["", *texts]).encode("utf-32-le", "replace"), np.uint32)
+    classes = _classes().take(codes, mode="clip")
+    owners = np.repeat(np.arange(0, 8 * len(texts), 8), lengths + 1)
+    counts = np.bincount(owners + classes, minlength=8 * len(texts)).reshape(-1, 8)
+    return counts.astype(float), classes[(lengths + 1).cumsum() - 1] == _STOP
+
+
+@cache
+def _classes() -> NDArray[np.uint8]:
+    table = np.full(0x10000, _LETTER, np.uint8)
+    table[:128] = table[0x2000:0x2C00] = table[-1] = _SIGN
+    table[0x3040:0xD7B0] = _WIDE
+    table[ord("a") : ord("z") + 1], table[ord("A") : ord("Z") + 1] = _LETTER, _CAPITAL
+    for characters, kind in (("0123456789", _DIGIT), (".!?。！？।", _STOP), (",;，；、،", _COMMA), (" \n\t", _SPACE)):
+        table[[*map(ord, characters)]] = kind
+    return table

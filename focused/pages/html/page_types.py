@@ -1,0 +1,110 @@
+"""What kind of page it is, by gradient-boosted trees over its structure."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from focused.pages.html.arrays import load_arrays
+from focused.pages.html.declared import Declared
+from focused.pages.html.layout import KINDS, Floats, Layout
+from focused.records.document import PageType
+from focused.records.urls import SCHEMES
+
+TYPES: tuple[PageType, ...] = ("article", "list", "thread", "product")
+_SCHEMAS = (
+    {"article", "newsarticle", "blogposting", "techarticle", "recipe", "howto"},
+    {"collectionpage", "itemlist", "searchresultspage", "offercatalog", "blog"},
+    {"discussionforumposting", "qapage", "socialmediaposting"},
+    {"product", "productgroup"},
+)
+_URL_SIGNS = tuple(
+    map(
+        re.compile,
+        [
+            r"^/(?:index\.\w+)?$",
+            r"/(?:tags?|categor\w+|collections?|search|list|author)(?:[/_.?]|$)|/archives?/?$|/\d{4}(?:/\d\d?)?/?$",
+            r"/page/\d|[?&]page=|index_\d",
+            r"forum|thread|topic|question|discuss|/t/",
+            r"/(?:products?|item|goods|dp|p)/",
+            r"\d{5}|[^/-]+(?:-[^/-]+){4}",
+        ],
+    )
+)
+_DATE = re.compile(r"\d[-/.年月]\d\d?(?:[-/.月日]|$)|^\d\d-\d\d|\d:\d\d|\d,? 20\d\d|[a-z] 20\d\d| ago\b|[时天钟]前")
+_PRICE = re.compile(r"[$€£¥￥₹] ?\d|\d ?(?:[€元]|zł|kr|руб)")
+_LONGEST_LABEL, _LONGEST_URL = 80, 300
+
+
+def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: str) -> Floats:
+    """Counts and shares, over the whole page, its middle and its content."""
+    size, is_heading = layout.size, layout.heading > 0
+    is_title_link, is_long_link = is_heading & (layout.linked > 0.6), (layout.linked > 0.5) & (size > 24)
+    labels = [text if len(text) < _LONGEST_LABEL else "" for text in layout.texts]
+    is_dated, is_priced = _matches(_DATE, labels), _matches(_PRICE, labels)
+    # The page without what it calls its menus, header, footer and sidebars.
+    middle = layout.hinted[:4].max(0) < 0.5
+    marks = np.array(
+        [np.ones(layout.count), is_heading, is_title_link, is_long_link, is_dated, is_priced, layout.heading == 1,
+         (layout.heading == 1) & is_title_link, is_heading & (layout.self_linked > 0.5), layout.prose > 60, layout.is_sentence,
+         *(layout.kind == KINDS[kind] for kind in ("item", "code", "row", "image"))]
+    )  # fmt: skip
+    amounts = np.array([size, size * layout.linked, layout.prose, size * (layout.kind == KINDS["code"])])
+    views = np.array([np.ones(layout.count), middle, likelihoods]).T
+    counts, sizes = marks @ views, amounts @ views
+    repeats = [np.bincount(layout.place, mark * middle).max() for mark in marks[:6]]
+    # An article's prose is in one box. A thread's, and that of a list of whole posts, is spread over like boxes.
+    held = np.sort(np.bincount(layout.ancestors[0], layout.prose * middle, 3))[-3:] / (sizes[2, 1] + 1)
+    headings = (is_heading & (middle | (layout.heading == 1))).nonzero()[0]
+    prose_start = (layout.prose * likelihoods > 20).argmax()
+    over_prose = headings[headings <= prose_start][-2:]
+    top = headings[layout.heading[headings] == layout.heading[headings].min(initial=6)]
+    named = [place for place in headings[:30] if len(text := layout.texts[place]) > 1 and text in declared.title]
+    own = [
+        is_title_link[over_prose].sum(),
+        len(top),
+        is_title_link[top].sum() / (len(top) + 0.01),
+        max((size[place] * layout.unlinked[place] for place in named), default=0),
+        (size * likelihoods).max() / (sizes[0, 2] + 1),
+        len(declared.title.encode()),
+        *(bool(declared.types & schemas) for schemas in _SCHEMAS),
+        *(name in declared.first("og:type") for name in ("article", "website", "product")),
+        "article:published_time" in declared.meta,
+        "rel:next" in declared.meta,
+    ]
+    shares = [counts[1:] / (counts[0] + 1), sizes[1:] / (sizes[0] + 1), sizes[:, 1:] / (sizes[:, :1] + 1)]
+    hinted = [layout.hinted @ middle / (counts[0, 1] + 1), layout.hinted @ (size * likelihoods) / (sizes[0, 2] + 1)]
+    parts = [counts, sizes, *shares, counts[1:6, 1] / (sizes[2, 1] + 200), repeats, held, own, *hinted]
+    return np.concatenate([*parts, url_features(url)], axis=None, dtype=np.float32)
+
+
+def url_features(url: str) -> list[int]:
+    """A saved page has no address."""
+    if not url.startswith(SCHEMES):
+        return [-1] * len(_URL_SIGNS)
+    path = "/" + "".join(url[:_LONGEST_URL].lower().split("/", 3)[3:])
+    return [bool(sign.search(path)) for sign in _URL_SIGNS]
+
+
+def type_probabilities(features: Floats, trees: Mapping[str, NDArray[Any]] | None = None) -> Floats:
+    """In the order of TYPES. All trees go down a level together; a leaf leads to itself."""
+    trees = trees or _trees()
+    nodes = trees["roots"]
+    for _ in range(int(trees["depth"])):
+        goes_right = features[trees["feature"][nodes]] > trees["threshold"][nodes]
+        nodes = trees["children"][2 * nodes + goes_right]
+    scores = trees["value"][nodes].reshape(-1, len(TYPES)).sum(0)
+    odds: Floats = np.exp(scores - scores.max())
+    return odds / odds.sum()
+
+
+def _matches(pattern: re.Pattern[str], labels: list[str]) -> list[bool]:
+    return [bool(label and not label.replace(" ", "").isalpha() and pattern.search(label)) for label in labels]
+
+
+@cache
+def _trees() -> Mapping[str, NDArray[Any]]:
+    return load_arrays("page_types")

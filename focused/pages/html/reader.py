@@ -1,0 +1,118 @@
+"""HTML as a Document."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+
+from focused.language.gist import language
+from focused.pages.formats import decode
+from focused.pages.html.addresses import Addresses
+from focused.pages.html.bylines import Bylines
+from focused.pages.html.content import likelihoods, percentages
+from focused.pages.html.declared import read_declared
+from focused.pages.html.layout import Layout
+from focused.pages.html.links import place_links
+from focused.pages.html.page_types import TYPES, page_features, type_probabilities
+from focused.pages.html.pagers import next_part
+from focused.pages.html.subjects import find_breadcrumbs, find_tags
+from focused.pages.html.titles import find_title
+from focused.pages.html.walk import Walk
+from focused.pages.markup import read_markup
+from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Box, Document, PageType, named
+from focused.records.page import Download
+from focused.records.urls import SCHEMES, resolve
+
+_LANGUAGE_SAMPLE = 600  # characters
+_LEAST_CONTENT = 20  # a size, as Layout counts it; a page with less is of no type
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """Nodes of the tree, from selectors or from a feature that knows the page. They overrule the models."""
+
+    content: Sequence[LexborNode] = ()
+    exclude: Sequence[LexborNode] = ()
+    page_type: PageType | None = None
+
+
+def read_html(
+    download: Download, fetched: float | None = None, content: Iterable[str] = (), exclude: Iterable[str] = ()
+) -> Document:
+    """`fetched` is what "3 hours ago" is counted from. `content` and `exclude` are CSS selectors."""
+    encoding, html = decode(download)
+    tree = read_markup(html).tree
+    return read_tree(tree, download.url, fetched, Marks(select(tree, content), select(tree, exclude)), encoding)
+
+
+def select(tree: LexborHTMLParser, selectors: Iterable[str]) -> list[LexborNode]:
+    found = []
+    for selector in selectors:
+        try:
+            found += tree.css(selector)
+        except SelectolaxError:
+            raise ValueError(f"{selector!r} is not a CSS selector") from None
+    return found
+
+
+def base_url(tree: LexborHTMLParser, url: str, encoding: str) -> str:
+    node = tree.css_first("base[href]")
+    return (node and resolve(node.attrs.get("href") or "", url, encoding)) or url
+
+
+def read_tree(
+    tree: LexborHTMLParser,
+    url: str,
+    fetched: float | None = None,
+    marks: Marks = Marks(),  # noqa: B008
+    encoding: str = "utf-8",
+    nofollow: bool = False,
+) -> Document:
+    """The tree is left as it was."""
+    assert tree.root is not None
+    pins = {node.mem_id: CERTAIN for node in marks.content} | {node.mem_id: EXCLUDED for node in marks.exclude}
+    addresses = Addresses(url, base_url(tree, url, encoding), encoding)
+    walk = Walk(tree.root, addresses, pins)
+    declared, boxes, blocks = read_declared(walk.declaring), named(Box, walk.boxes), list[Block]()
+    address = url if url.startswith(SCHEMES) else declared.first("rel:canonical", "og:url")
+    page_type: PageType = "other"
+    probability, list_probability = 1.0, 0.0
+    if rows := walk.writer.blocks:
+        layout = Layout(rows, boxes)
+        guesses = likelihoods(layout)
+        blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
+        chances = type_probabilities(page_features(layout, guesses, declared, address))
+        list_probability = round(float(chances[TYPES.index("list")]), 3)
+        if list_probability >= 0.5 or layout.size @ guesses >= _LEAST_CONTENT:
+            page_type, probability = TYPES[chances.argmax()], round(float(chances.max()), 3)
+    if marks.page_type:
+        page_type, probability, list_probability = marks.page_type, 1.0, float(marks.page_type == "list")
+    is_list = page_type == "list"
+    title, headline = find_title(blocks, boxes, declared, address)
+    bylines = Bylines(blocks, boxes, headline, declared, walk.noted)
+    links = place_links(walk, blocks, boxes, addresses.own, is_list, nofollow)
+    return Document(
+        url,
+        blocks,
+        boxes,
+        links,
+        title=title,
+        window_title=declared.title,
+        author=bylines.author(),
+        published=bylines.published(address, fetched),
+        language=language(_sample(title, blocks), tree.root.attrs.get("lang")),
+        description=declared.first("description", "og:description", "twitter:description") or None,
+        tags=[] if is_list else find_tags(walk, blocks, boxes, headline, declared),
+        breadcrumbs=find_breadcrumbs(blocks, boxes, headline, declared),
+        next_part=next_part(addresses.own, links) if page_type == "article" else None,
+        page_type=page_type,
+        type_probability=probability,
+        list_probability=list_probability,
+    )
+
+
+def _sample(title: str, blocks: list[Block]) -> str:
+    """From all through the content, since it may open with a quotation or a notice in another language."""
+    texts = [block.text for block in blocks if block.likelihood >= LIKELY and block.kind != "code"]
+    texts = texts[:: len(texts) // 8 + 1]
+    return " ".join([title, *(text[: _LANGUAGE_SAMPLE // len(texts)] for text in texts)])
