@@ -31,7 +31,10 @@ def arrays(path: Path) -> dict:
 def seen(sample: dict, folds: Path) -> dict:
     weights, trees = (arrays(folds / f"{model}{fold_of(sample['url'])}.npz") for model in ("content", "page_types"))
     download = Download("file:///page.html", 200, {"content-type": "text/html; charset=utf-8"}, sample["html"].encode())
-    with patch("focused.pages.html.content._weights", lambda: weights), patch("focused.pages.html.page_types._trees", lambda: trees):
+    with (
+        patch("focused.pages.html.content._weights", lambda: weights),
+        patch("focused.pages.html.page_types._trees", lambda: trees),
+    ):
         document = read_html(download)
     blocks = content(document)
     fields = {name: getattr(document, name) for name in ("title", "published", "page_type")}

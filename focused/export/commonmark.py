@@ -98,6 +98,7 @@ def _table(rows: list[Block]) -> str:
 def _inline(block: Block) -> str:
     if not block.spans:
         return _escaped(block.text)
+
     # Last the span to take first. An image takes up no text, so it goes before all that start there but its own link.
     def order(span: Span) -> tuple[int, int, int]:
         return span[0], -span[1] if span[1] > span[0] else -len(block.text) - 1, _NESTED_FIRST[span[2]]
@@ -110,10 +111,10 @@ def _marked(block: Block, place: int, limit: int, waiting: list[Span], inside: t
     text, result = block.text, []
     while waiting and waiting[-1][1] <= limit and (waiting[-1][0] < limit or place == limit or not inside):
         start, end, style, url, alt = waiting.pop()
-        if start < place or style in inside or "\t" in text[start:end].strip():
-            continue
         raw = text[start:end]
         start, end = start + len(raw) - len(raw.lstrip()), start + len(raw.rstrip())
+        if start < place or style in inside or "\t" in text[start:end]:
+            continue
         if style == "image":
             shown = f"![{_escaped(' '.join(alt.split()))}]({_url(url)})" if _is_web(url) else ""
         elif end < start or (style == "link" and (not _is_web(url) or (block.kind == "heading" and block.self_linked))):

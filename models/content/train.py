@@ -1,19 +1,19 @@
-"""Fit weights.npz, and report cross-validated figures. No site is in both the training and the test part of a fold.
+"""Fit weights.npz, and a copy for each fold of sites that has not seen them. benchmarks/reading.py scores those.
 
-usage: train.py PAGES.jsonl.xz [MORE.jsonl.xz ...] [--folds FOLDER]
+usage: train.py FOLDS FILE.jsonl.xz[=TYPE] ...
 
-A row has `url`, `html` and `text`, the page's content. `--folds` keeps each fold's weights, for the page types' training
-and for benchmarks. The shipped weights come from parts of WCXB (Murrough Foley, CC BY 4.0), Zyte's
+A row has `url`, `html` and `text`, the page's content. Its type is its `page_type`, or the file's TYPE. The folds'
+weights go to the folder FOLDS. The shipped weights come from parts of WCXB (Murrough Foley, CC BY 4.0), Zyte's
 article-extraction-benchmark (MIT) and OpenDataLab's magic-html (Apache-2.0), with their labels, and from pages of five
 manuals that Debian packages and of Chinese blogs, labelled by their own templates. models/README.md names them.
 """
 
-import argparse
 import json
 import lzma
 import re
-import warnings
+import sys
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from zlib import crc32
@@ -22,22 +22,24 @@ import numpy as np
 from sklearn.neural_network import MLPClassifier
 
 from focused.pages.html.addresses import Addresses
-from focused.pages.html.content import guess, likelihoods
-from focused.pages.html.layout import Layout
+from focused.pages.html.content import first_guess, stacked
+from focused.pages.html.layout import Layout, without
+from focused.pages.html.page_types import TYPES
 from focused.pages.html.walk import Walk
 from focused.pages.markup import read_markup
 from focused.records.urls import SCHEMES, host_of
 
 FOLDS = 4
-HIDDEN, EPOCHS, DECAY = 48, 8, 0.02
-DRAWN = 120  # blocks from each page
+HIDDEN, EPOCHS, DECAY = 48, 6, 0.02
+DRAWN = 2600  # blocks from each page, times the root of its file's pages
 PIECE = 16  # letters
 
 
 @dataclass
 class Sample:
-    file: str
     fold: int
+    drawn: int
+    page_type: str
     layout: Layout
     features: np.ndarray
     labels: np.ndarray
@@ -75,35 +77,50 @@ def labels_of(texts: list[str], truth: str) -> np.ndarray:
     return np.interp(range(len(texts)), worded, found) > 0.6 if worded else np.zeros(len(texts), bool)
 
 
-def load(path: Path) -> list[Sample]:
-    samples = []
-    with lzma.open(path) as lines:
-        for row in map(json.loads, lines):
-            walk = walk_of(address_of(row["url"]), row["html"])
-            if walk.writer.blocks:
-                layout = Layout(walk.writer.blocks, walk.boxes)
-                labels = labels_of(layout.texts, row["text"])
-                # Where a script fills the page in, the truth is not in the HTML.
-                if sum(len(letters(layout.texts[place])) for place in labels.nonzero()[0]) > len(letters(row["text"])) / 2:
-                    samples.append(Sample(path.name, fold_of(row["url"]), layout, layout.features(), labels))
-    return samples
+def load(argument: str) -> Iterator[Sample]:
+    name, _, given = argument.partition("=")
+    with lzma.open(name) as lines:
+        rows = [*map(json.loads, lines)]
+    drawn = int(DRAWN / max(len(rows), 80) ** 0.5)
+    for number, row in enumerate(rows):
+        walk = walk_of(address_of(row["url"]), row["html"])
+        if not (blocks := walk.writer.blocks):
+            continue
+        layout, page_type = Layout(blocks, walk.boxes), row.get("page_type", given)
+        labels = labels_of(layout.texts, row["text"])
+        # Where a script fills the page in, the truth is not in the HTML.
+        if sum(len(letters(layout.texts[place])) for place in labels.nonzero()[0]) <= len(letters(row["text"])) / 2:
+            continue
+        yield Sample(fold_of(row["url"]), drawn, page_type, layout, layout.features(), labels)
+        # Few samples are as short as a notice, so some articles are also shown cut to their first sentence.
+        if (
+            page_type == "article"
+            and number % 3 == 0
+            and (sentences := (labels & layout.is_sentence).nonzero()[0]).size
+        ):
+            first, is_left = sentences[0], ~labels | (layout.heading == 1)
+            is_left[first] = True
+            blocks[first] = (blocks[first][0], blocks[first][1][-40 - number % 200 :], (), *blocks[first][3:7], 0, 0)
+            layout = without(blocks, walk.boxes, is_left)
+            yield Sample(fold_of(row["url"]), drawn // 2, page_type, layout, layout.features(), labels[is_left])
 
 
-def fit_stage(stage: str, samples: list[Sample], features: list[np.ndarray], seed: int) -> dict[str, np.ndarray]:
-    """Each page counts the same, and within it long blocks count more."""
+def fit_stage(stage: str, samples: list[Sample], features: Iterable[np.ndarray], seed: int) -> dict[str, np.ndarray]:
+    """Long blocks are drawn more often, but long pages are not."""
     random, rows, labels = np.random.default_rng(seed), [], []
     for sample, columns in zip(samples, features, strict=True):
         weight = np.sqrt(sample.layout.size) + 2
-        drawn = random.choice(len(weight), DRAWN, p=weight / weight.sum())
+        drawn = random.choice(len(weight), sample.drawn, p=weight / weight.sum())
         rows.append(columns.T[drawn])
         labels.append(sample.labels[drawn])
     rows = np.concatenate(rows)
-    # Dropout on the inputs, so that no page stands or falls by one class name.
-    mean = rows.mean(0)
+    mean, labels = rows.mean(0), np.concatenate(labels)
+    rows = (rows - mean) / np.float32(0.9)
     model = MLPClassifier((HIDDEN,), alpha=DECAY, batch_size=512, learning_rate_init=0.004, random_state=seed)
     passes = []
     for _ in range(EPOCHS):
-        model.partial_fit((rows - mean) * (random.random(rows.shape, np.float32) > 0.1) / np.float32(0.9), np.concatenate(labels), classes=[False, True])
+        # Dropout on the inputs, so that no page stands or falls by one class name.
+        model.partial_fit(rows * (random.integers(0, 10, rows.shape, np.uint8) > 0), labels, classes=[False, True])
         passes.append([each.copy() for each in (*model.coefs_, *model.intercepts_)])
     hidden, output, bias, offset = (np.mean(each, 0) for each in zip(*passes[EPOCHS // 2 :], strict=True))
     arrays = {"hidden": hidden, "bias": bias - mean @ hidden, "output": output[:, 0], "offset": offset}
@@ -112,32 +129,21 @@ def fit_stage(stage: str, samples: list[Sample], features: list[np.ndarray], see
 
 def fit(samples: list[Sample]) -> dict[str, np.ndarray]:
     weights = fit_stage("first", samples, [each.features for each in samples], 0)
-    stacked = (np.concatenate([s.features, s.layout.context(guess(s.features, weights, "first"))]) for s in samples)
-    return weights | fit_stage("second", samples, stacked, 1)
+    random = np.random.default_rng(0)
 
+    def second(sample: Sample) -> np.ndarray:
+        """The type will be a guess, so it is blurred here."""
+        types = random.dirichlet([2.0 if each == sample.page_type else 0.15 for each in TYPES])
+        return stacked(sample.layout, sample.features, first_guess(sample.features, weights), types)
 
-def f1(sample: Sample, weights: dict[str, np.ndarray]) -> float:
-    chosen, size = likelihoods(sample.layout, weights) >= 0.5, sample.layout.size
-    return 2 * size[chosen & sample.labels].sum() / (size[chosen].sum() + size[sample.labels].sum())
+    return weights | fit_stage("second", samples, map(second, samples), 1)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--folds", type=Path)
-    args = parser.parse_args()
-    warnings.simplefilter("ignore")
-    samples = [sample for path in args.files for sample in load(path)]
-    np.savez_compressed(Path(__file__).with_name("weights.npz"), **fit(samples))
-    scores: dict[str, list[float]] = {}
+    samples = [sample for argument in sys.argv[2:] for sample in load(argument)]
     for fold in range(FOLDS):
-        weights = fit([each for each in samples if each.fold != fold])
-        if args.folds:
-            np.savez(args.folds / f"content{fold}.npz", **weights)
-        for sample in (each for each in samples if each.fold == fold):
-            scores.setdefault(sample.file, []).append(f1(sample, weights))
-    for file, found in scores.items():
-        print(f"{file}: F1 over blocks {np.mean(found):.3f}, {len(found)} pages")
+        np.savez(Path(sys.argv[1], f"content{fold}.npz"), **fit([each for each in samples if each.fold != fold]))
+    np.savez_compressed(Path(__file__).with_name("weights.npz"), **fit(samples))
 
 
 if __name__ == "__main__":

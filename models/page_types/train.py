@@ -20,16 +20,16 @@ import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.metrics import f1_score
 
-from focused.pages.html.content import likelihoods
+from focused.pages.html.content import first_guess
 from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
 from focused.pages.html.page_types import TYPES, page_features, type_probabilities, url_features
 from focused.records.urls import host_of
 from models.content.train import FOLDS, address_of, fold_of, walk_of
 
-ROUNDS, DEPTH = 150, 5
+ROUNDS, DEPTH = 100, 5
 FROM_A_SITE = 60  # pages of each type that are trained on
-FROM_ONE_SITE_WEBS = 600  # pages that are read
+FROM_ONE_SITE_WEBS = 400  # pages that are read
 LABELS = {"list": "list"} | dict.fromkeys(["post", "student", "faculty", "staff", "course", "project"], "article")
 
 
@@ -66,7 +66,9 @@ def load(argument: str, folder: Path) -> Iterator[Sample]:
         walk, fold = walk_of(url, html), fold_of(url)
         if walk.writer.blocks:
             layout = Layout(walk.writer.blocks, walk.boxes)
-            features = page_features(layout, likelihoods(layout, weights[fold]), read_declared(walk.declaring), url)
+            features = page_features(
+                layout, first_guess(layout.features(), weights[fold]), read_declared(walk.declaring), url
+            )
             yield Sample(file, url, fold, TYPES.index(label), features)
 
 
@@ -86,10 +88,14 @@ def fit(samples: list[Sample]) -> dict[str, np.ndarray]:
     for label, weight in zip(labels, weights, strict=True):
         totals[label] += weight
     model = GradientBoostingClassifier(
-        n_estimators=ROUNDS, max_depth=DEPTH, learning_rate=0.06, subsample=0.7, max_features=0.08, min_samples_leaf=8,
+        n_estimators=ROUNDS, max_depth=DEPTH, learning_rate=0.09, subsample=0.7, max_features=0.08, min_samples_leaf=8,
         init="zero", random_state=0,
     )  # fmt: skip
-    model.fit(rows, labels, sample_weight=[weight * totals[label] ** -0.5 for label, weight in zip(labels, weights, strict=True)])
+    model.fit(
+        rows,
+        labels,
+        sample_weight=[weight * totals[label] ** -0.5 for label, weight in zip(labels, weights, strict=True)],
+    )
     return as_arrays(model)
 
 

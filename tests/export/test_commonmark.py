@@ -10,9 +10,32 @@ from tests.documents import markdown_of
 
 RENDERER = MarkdownIt("commonmark").enable("table")
 RENDERER.validateLink = lambda url: True
-TEXTS = ["<img src=x>", "[a](javascript:b)", "[a]: javascript:b", "<javascript:b>", "&lt;", "a", *"`$\\|*![]( \n\r", "```", "$$", "~~~"]
-TAGS = [f"<{end}{tag}>" for tag in "code b i pre li ol blockquote h2 dd p math br".split() for end in ("", "/")]
-TAGS += ['<a href="/a)<b>#c d)">', '<a href="javascript:b">', "</a>", '<img src="/i" alt="]<b>">', "<table><tr><th>", "<td>", "<tr><td>"]
+TEXTS = [
+    "<img src=x>",
+    "[a](javascript:b)",
+    "[a]: javascript:b",
+    "<javascript:b>",
+    "&lt;",
+    "a",
+    *"`$\\|*![]( \n\r",
+    "```",
+    "$$",
+    "~~~",
+]
+TAGS = [
+    f"<{end}{tag}>"
+    for tag in ["code", "b", "i", "pre", "li", "ol", "blockquote", "h2", "dd", "p", "math", "br"]
+    for end in ("", "/")
+]
+TAGS += [
+    '<a href="/a)<b>#c d)">',
+    '<a href="javascript:b">',
+    "</a>",
+    '<img src="/i" alt="]<b>">',
+    "<table><tr><th>",
+    "<td>",
+    "<tr><td>",
+]
 
 
 @settings(max_examples=300, derandomize=True, deadline=None)

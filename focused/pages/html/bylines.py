@@ -19,13 +19,19 @@ _CHINESE_BYLINE = re.compile(
 )
 _BYLINE = re.compile(r"(?:^[Bb]y:?|(?:[Ww]ritten|[Pp]osted) by|^Author:) ((?:[A-Z][\w'’.-]*(?: |$|(?=,))){2,3})")
 _ONLY_A_NAME = re.compile(r"(?:[Bb]y:? )?([^\W\d][\w'’. -]{1,39})")
-_PUBLISHED = re.compile(r"[发發][布佈表]|(?<!\w)(?:[时時][间間]|日期)[:：]|published|posted", re.I)
-_NOT_PUBLISHED = re.compile(r"[^\d]*(?:updated|modified|edited|joined|registered|更新|修改|注册|截止|©|copyright)", re.I)
+_PUBLISHED = re.compile(
+    r"[发發][布佈表]|(?<!\w)(?:[时時][间間]|日期)[:：]|published|posted|asked|started|submitted", re.I
+)
+_NOT_PUBLISHED = re.compile(
+    r"[^\d]*(?:updated|modified|edited|joined|registered|更新|修改|注册|截止|©|copyright)", re.I
+)
 _DATE_NAMES = (
     "article:published_time", "datepublished", "og:published_time", "pubdate", "publishdate", "publish_date",
     "publish-date", "citation_publication_date", "citation_date", "dc.date.issued", "dcterms.created", "dc.date",
     "parsely-pub-date", "sailthru.date", "date",
 )  # fmt: skip
+_DATE_NAME = re.compile(r"publish|created|pubdate|\.date$")
+_REVISED = re.compile("updated|modified|更新", re.I)
 _AUTHOR_NAMES = ("author", "article:author", "citation_author", "dc.creator", "byl", "parsely-author")
 _BELOW, _ABOVE, _AT_THE_END = 14, 4, 4  # blocks
 _LINE, _STAMP, _REACH = 160, 50, 300  # characters
@@ -33,14 +39,21 @@ _LINE, _STAMP, _REACH = 160, 50, 300  # characters
 
 class Bylines:
     def __init__(
-        self, blocks: list[Block], boxes: list[Box], headline: int, declared: Declared, noted: list[tuple[int, LexborNode]]
+        self,
+        blocks: list[Block],
+        boxes: list[Box],
+        headline: int,
+        declared: Declared,
+        noted: list[tuple[int, LexborNode]],
     ) -> None:
         self._blocks, self._boxes, self._declared, self._noted = blocks, boxes, declared, noted
         end = next((place for place in range(len(blocks) - 1, 0, -1) if blocks[place].likelihood >= LIKELY), 0)
         places = [*range(headline + 1, headline + _BELOW), *range(headline - 1, headline - _ABOVE, -1), headline]
         places += range(end - _AT_THE_END, end + _AT_THE_END)
         self._headline = headline
-        self._near = [place for place in dict.fromkeys(places) if 0 <= place < len(blocks) and blocks[place].kind != "code"]
+        self._near = [
+            place for place in dict.fromkeys(places) if 0 <= place < len(blocks) and blocks[place].kind != "code"
+        ]
 
     def published(self, url: str, fetched: float | None) -> str | None:
         return next(filter(None, self._dates(url, fetched)), None)
@@ -58,7 +71,9 @@ class Bylines:
         marked += [self._blocks[place].text for place in self._near if self._is_authors(self._blocks[place])]
         matches = [_BYLINE.search(text) for text in texts if len(text) < _LINE]
         matches += [_ONLY_A_NAME.fullmatch(" ".join(text.split())) for text in marked]
-        return next((found[1].strip() for found in matches if found and found[1].lower() not in ("by", "author", "作者")), None)
+        return next(
+            (found[1].strip() for found in matches if found and found[1].lower() not in ("by", "author", "作者")), None
+        )
 
     def _is_authors(self, block: Block) -> bool:
         return block.kind != "heading" and "author" in self._boxes[block.box].name
@@ -72,27 +87,28 @@ class Bylines:
             values = node.attributes
             if "datePublished" in (values.get("itemprop") or "") or node.tag == "time":
                 stamps.setdefault(place, values.get("datetime") or values.get("content") or node.text()[:_LINE])
-        lines = [(place, self._blocks[place]) for place in self._near]
-        # A date in a sentence or a table is what the page speaks of, and not its own.
-        lines = [
-            (place, block)
-            for place, block in lines
-            if len(block.text) < _LINE and (block.kind not in ("heading", "row") or _PUBLISHED.search(block.text))
-            and not any(span[2] == "code" for span in block.spans) and not block.text.endswith((".", "。"))
-        ]  # fmt: skip
-        for is_revision in (False, True):
-            for place, block in lines:
-                if bool(_NOT_PUBLISHED.match(block.text)) == is_revision and (not is_revision or place in stamps):
-                    yield date_in(stamps.get(place, "")) or date_in(block.text)
+        lines = [(place, self._blocks[place]) for place in self._near if _is_line(self._blocks[place])]
+        for place, block in lines:
+            if not _NOT_PUBLISHED.match(block.text):
+                yield date_in(stamps.get(place, "")) or date_in(block.text)
         yield date_in(url.partition("?")[0])
         if fetched is not None:
             yield from (relative_date_in(block.text, fetched) for _, block in lines if len(block.text) < _STAMP)
         yield from map(date_in, self._declared.said("dateCreated"))
-        for place in range(self._headline, min(self._headline + 4 * _BELOW, len(self._blocks))):
-            block = self._blocks[place]
-            if len(block.text) < _LINE and block.kind != "code" and not block.text.endswith((".", "。")):
-                if place in stamps or _PUBLISHED.search(block.text):
-                    yield date_in(stamps.get(place, "")) or date_in(block.text)
+        meta = self._declared.meta
+        yield from (date_in(meta[name][0]) for name in meta if _DATE_NAME.search(name))
+        for place, block in enumerate(self._blocks[self._headline : self._headline + 4 * _BELOW], self._headline):
+            if _is_line(block) and (place in stamps or _PUBLISHED.search(block.text)):
+                yield date_in(stamps.get(place, "")) or date_in(block.text)
+        # A page that gives only the day of its last revision was published then in its present form.
+        yield from (date_in(block.text) for _, block in lines if _REVISED.search(block.text))
+
+
+def _is_line(block: Block) -> bool:
+    """A date in a sentence, a table or code is what the page speaks of, and not its own."""
+    if len(block.text) >= _LINE or block.text.endswith((".", "。")) or any(span[2] == "code" for span in block.spans):
+        return False
+    return block.kind != "code" and (block.kind not in ("heading", "row") or bool(_PUBLISHED.search(block.text)))
 
 
 def _names_author(node: LexborNode) -> bool:

@@ -6,7 +6,9 @@ from itertools import count
 from selectolax.lexbor import LexborNode
 
 _NUMBERS = re.compile(r"gutter|line-?n(?:o|um)|(?:^|[ -])ln[t]?$|ln-numbers")
-_LANGUAGE = re.compile(r"(?:\b(?:language|lang|highlight(?:-source)?|source)-|\b(?:highlight|hljs|sourceCode|brush:) )([\w+#]+)")
+_LANGUAGE = re.compile(
+    r"(?:\b(?:language|lang|highlight(?:-source)?|source)-|\b(?:highlight|hljs|sourceCode|brush:) )([\w+#]+)"
+)
 _NO_LANGUAGE = frozenset(["default", "none", "plain", "plaintext", "text", "nohighlight", "hljs", "highlight", "line"])
 _LINES = frozenset(["div", "p", "li", "tr"])
 _LANGUAGE_REACH = 7  # elements, from <code> upwards: a highlighter may put a table between
@@ -33,7 +35,11 @@ def read_code(pre: LexborNode) -> tuple[str, list[tuple[LexborNode, int, int]]]:
             parts.append(text)
             length += len(text)
         child = node.first_child
-        if child is None or tag in ("button", "script", "style") or ((not parts or parts[-1][-1] == "\n") and is_gutter(node)):
+        if (
+            child is None
+            or tag in ("button", "script", "style")
+            or ((not parts or parts[-1][-1] == "\n") and is_gutter(node))
+        ):
             node = node.next
         else:
             later.append(node.next)

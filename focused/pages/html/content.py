@@ -6,13 +6,14 @@ A small neural network guesses at each block, and a second guesses again with it
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import compress, count
 from typing import Protocol
 
 import numpy as np
 
 from focused.pages.html.arrays import load_arrays
-from focused.pages.html.layout import KINDS, Floats, Layout
+from focused.pages.html.layout import KINDS, Floats, Layout, without
+from focused.pages.html.page_types import TYPES
 from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Document
 
 _LEAST_SHARE = 0.25  # if a template takes more of the content than this, the first choice was misled by it
@@ -48,11 +49,18 @@ def content_indexes(document: Document, template: Template | None = None) -> lis
     return [place for place, verdict in enumerate(verdicts) if verdict or (verdict is None and place in likely)]
 
 
-def likelihoods(layout: Layout, weights: Mapping[str, Floats] | None = None) -> Floats:
-    weights = weights or _weights()
-    features = layout.features()
-    first = guess(features, weights, "first")
-    return settled(layout, guess(np.concatenate([features, layout.context(first)]), weights, "second"))
+def first_guess(features: Floats, weights: Mapping[str, Floats] | None = None) -> Floats:
+    """Enough to tell the page's type by."""
+    return guess(features, weights or _weights(), "first")
+
+
+def second_guess(layout: Layout, features: Floats, first: Floats, types: Floats) -> Floats:
+    """`types` has the probability of each of TYPES: replies are a thread's content, and not an article's."""
+    return settled(layout, guess(stacked(layout, features, first, types), _weights(), "second"))
+
+
+def stacked(layout: Layout, features: Floats, first: Floats, types: Floats) -> Floats:
+    return np.concatenate([features, layout.context(first), types[:, None].repeat(layout.count, 1)], dtype=np.float32)
 
 
 def guess(features: Floats, weights: Mapping[str, Floats], stage: str) -> Floats:
@@ -65,8 +73,10 @@ def settled(layout: Layout, guesses: Floats) -> Floats:
     if (rows := (layout.kind == KINDS["row"]).nonzero()[0]).size:
         tables, weight = (np.diff(rows, prepend=-2) > 1).cumsum() - 1, np.sqrt(layout.size[rows]) + 1
         guesses[rows] = (np.bincount(tables, guesses[rows] * weight) / np.bincount(tables, weight))[tables]
-    best = guesses.max(initial=1e-6, where=layout.size > 0)
-    return np.minimum(guesses * max(0.8 / best, 1), 1)
+    if guesses.max(initial=0, where=layout.size > 0) < 0.5:
+        worth = guesses * (layout.unlinked + 0.01) * np.sqrt(layout.size)
+        guesses[worth > worth.max() / 2] = 0.5
+    return guesses
 
 
 def percentages(guesses: Floats, pinned: Sequence[tuple[int, int, int]] = ()) -> list[int]:
@@ -80,13 +90,12 @@ def percentages(guesses: Floats, pinned: Sequence[tuple[int, int, int]] = ()) ->
 
 
 def _chosen_anew(document: Document, is_left: list[bool]) -> list[int]:
-    """As if the page had never had the other blocks."""
-    places, before = [place for place, left in enumerate(is_left) if left], [0, *accumulate(is_left)]
-    if not places:
+    if not any(is_left):
         return []
-    boxes = [(*box[:4], before[box.start], before[box.end]) for box in document.boxes]
-    found = percentages(likelihoods(Layout([document.blocks[place] for place in places], boxes)))
-    return [place for place, likelihood in zip(places, found, strict=True) if likelihood >= LIKELY]
+    layout = without(document.blocks, document.boxes, is_left)
+    features, types = layout.features(), np.array([each == document.page_type for each in TYPES], np.float32)
+    found = percentages(second_guess(layout, features, first_guess(features), types))
+    return [place for place, each in zip(compress(count(), is_left), found, strict=True) if each >= LIKELY]
 
 
 @cache

@@ -50,7 +50,10 @@ def read_declared(nodes: list[LexborNode]) -> Declared:
             if tag == "link":
                 name, value = f"rel:{values.get('rel')}", values.get("href")
             else:
-                name, value = values.get("property") or values.get("name") or values.get("itemprop") or "", values.get("content")
+                name, value = (
+                    values.get("property") or values.get("name") or values.get("itemprop") or "",
+                    values.get("content"),
+                )
             if name and value and (value := _tidy(value)):
                 found.meta.setdefault(name.lower(), []).append(value)
     return found

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import accumulate, compress
 from typing import Any, get_args
 
 import numpy as np
@@ -17,6 +18,7 @@ KINDS = {kind: place for place, kind in enumerate(get_args(Kind))}
 _LETTER, _WIDE, _DIGIT, _CAPITAL, _STOP, _COMMA, _SIGN, _SPACE = range(8)
 _ONE_HOT = np.eye(len(KINDS))
 _ANCESTORS = 4
+_TITLE = list(HINTS).index("title")
 _HOLDERS = 5  # the last hints name what holds content, and say more the more it holds
 _SHORTEST_PROSE = 40  # below this size, text is as likely a label
 
@@ -34,6 +36,7 @@ class Layout:
         self.parent, signature, self.hints, self.start, self.end = np.array([parents, signatures, hints, starts, ends])
         self.heading = np.where(self.kind == KINDS["heading"], level, 0)
         self.characters, self.is_sentence = _characters(texts, length)
+        self.has_digits = self.characters[:, _DIGIT] > 0
         self.size = length + 2.0 * self.characters[:, _WIDE]
         self.characters = self.characters / (length[:, None] + 1)
         self.linked, self.self_linked = np.minimum(np.array([out, back]) / np.maximum(length, 1), 1)
@@ -70,7 +73,10 @@ class Layout:
         around = np.array([*of_boxes, self.box_prose / all_prose, headings / (counts + 1)])[:, self.ancestors]
         own = np.array([np.log1p(size) / 3, 1 - self.unlinked, self.is_sentence, self.heading > 0])
         alike, alike_size = self.by_place(ones), self.by_place(size) + 1
-        from_top = order - (self.heading == 1).argmax()
+        headline = (
+            ((self.heading == 1) * 2 + (self.heading == 2) * self.hinted[_TITLE]) * (self.linked < 0.5)
+        ).argmax()
+        passed = prose.cumsum() - prose
         first_seen: dict[str, int] = {}
         first = np.array([*map(first_seen.setdefault, self.texts, range(self.count))])
         rows = [
@@ -83,7 +89,10 @@ class Layout:
             np.log(np.bincount(first)[first]),
             order / self.count,
             (prose.cumsum() - prose / 2) / all_prose,
-            np.arcsinh(from_top) / 3,
+            np.arcsinh(order - headline) / 3,
+            np.arcsinh((passed - passed[headline]) / 500),
+            np.log1p(self._leads_since(headline)),
+            *self._with(headline),
             np.log(alike) / 2,
             np.log(alike_size / alike) / 3,
             self.by_place(links) / alike_size,
@@ -116,6 +125,20 @@ class Layout:
         near = [before, after, beside(before)[0], beside(after)[1]]
         return np.concatenate([rows, *near, around.reshape(-1, self.count)], dtype=np.float32)
 
+    def _leads_since(self, headline: np.intp) -> Floats:
+        """How many headings that lead to other pages lie between the headline and each block."""
+        leads: Floats = ((self.heading > 0) & (self.linked > 0.5)).cumsum(dtype=float)
+        return np.maximum(leads - leads[headline], 0)
+
+    def _with(self, headline: np.intp) -> Floats:
+        """1 for the blocks of the smallest box with the headline and a paragraph's worth of prose, or a page's."""
+        inside = np.zeros((2, self.count))
+        holders = ((self.start <= headline) & (self.end > headline)).nonzero()[0]
+        for row, least in enumerate((250, 1200)):
+            box = holders[max((self.box_prose[holders] > least).sum() - 1, 0)]
+            inside[row, self.start[box] : self.end[box]] = 1
+        return inside
+
     def _ancestors(self) -> Indexes:
         """For each block, the nearest boxes that each hold more than the last. Mere wrappers do not count."""
         held, above = self.end - self.start, self.parent
@@ -137,6 +160,12 @@ class Layout:
         edges = np.concatenate([hint * width + self.start[box], hint * width + self.end[box]])
         steps = np.bincount(edges, np.concatenate([weight, -weight]), len(HINTS) * width)
         return np.minimum(steps.cumsum().reshape(-1, width)[:, :-1], 1.0)
+
+
+def without(blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]], is_left: Sequence[bool]) -> Layout:
+    """As if the page had never had the other blocks."""
+    before = [0, *accumulate(map(int, is_left))]
+    return Layout([*compress(blocks, is_left)], [(*box[:4], before[box[4]], before[box[5]]) for box in boxes])
 
 
 def beside(rows: Floats) -> tuple[Floats, Floats]:

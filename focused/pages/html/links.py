@@ -63,7 +63,9 @@ def place_links(
 
 def _description(node: Any, values: dict[str, str | None]) -> str:
     picture = node.css_first("img[alt]") if node.first_child else None
-    said = (picture and picture.attrs.get("alt")) or values.get("alt") or values.get("title") or values.get("aria-label")
+    said = (
+        (picture and picture.attrs.get("alt")) or values.get("alt") or values.get("title") or values.get("aria-label")
+    )
     return " ".join((said or node.text()).split())[:_ANCHOR_CHARACTERS]
 
 

@@ -43,14 +43,16 @@ def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: 
     """Counts and shares, over the whole page, its middle and its content."""
     size, is_heading = layout.size, layout.heading > 0
     is_title_link, is_long_link = is_heading & (layout.linked > 0.6), (layout.linked > 0.5) & (size > 24)
-    labels = [text if len(text) < _LONGEST_LABEL else "" for text in layout.texts]
-    is_dated, is_priced = _matches(_DATE, labels), _matches(_PRICE, labels)
+    labels = (layout.has_digits & (size < _LONGEST_LABEL)).nonzero()[0].tolist()
+    is_dated, is_priced = np.zeros((2, layout.count))
+    is_dated[[place for place in labels if _DATE.search(layout.texts[place])]] = 1
+    is_priced[[place for place in labels if _PRICE.search(layout.texts[place])]] = 1
     # The page without what it calls its menus, header, footer and sidebars.
     middle = layout.hinted[:4].max(0) < 0.5
     marks = np.array(
         [np.ones(layout.count), is_heading, is_title_link, is_long_link, is_dated, is_priced, layout.heading == 1,
-         (layout.heading == 1) & is_title_link, is_heading & (layout.self_linked > 0.5), layout.prose > 60, layout.is_sentence,
-         *(layout.kind == KINDS[kind] for kind in ("item", "code", "row", "image"))]
+         (layout.heading == 1) & is_title_link, is_heading & (layout.self_linked > 0.5), layout.prose > 60,
+         layout.is_sentence, *(layout.kind == KINDS[kind] for kind in ("item", "code", "row", "image"))]
     )  # fmt: skip
     amounts = np.array([size, size * layout.linked, layout.prose, size * (layout.kind == KINDS["code"])])
     views = np.array([np.ones(layout.count), middle, likelihoods]).T
@@ -63,7 +65,14 @@ def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: 
     over_prose = headings[headings <= prose_start][-2:]
     top = headings[layout.heading[headings] == layout.heading[headings].min(initial=6)]
     named = [place for place in headings[:30] if len(text := layout.texts[place]) > 1 and text in declared.title]
+    # How much of the text stands under a heading that leads to another page, as an excerpt does.
+    under_link = is_title_link[np.maximum.accumulate(np.arange(layout.count) * is_heading)] * middle
     own = [
+        size @ under_link / (sizes[0, 1] + 1),
+        layout.prose @ under_link / (sizes[2, 1] + 1),
+        is_title_link[headings].sum() / (len(headings) + 0.01),
+        is_title_link[headings[:1]].sum(),
+        (size * layout.linked * (layout.kind == KINDS["row"])) @ middle / (sizes[1, 1] + 1),
         is_title_link[over_prose].sum(),
         len(top),
         is_title_link[top].sum() / (len(top) + 0.01),
@@ -99,10 +108,6 @@ def type_probabilities(features: Floats, trees: Mapping[str, NDArray[Any]] | Non
     scores = trees["value"][nodes].reshape(-1, len(TYPES)).sum(0)
     odds: Floats = np.exp(scores - scores.max())
     return odds / odds.sum()
-
-
-def _matches(pattern: re.Pattern[str], labels: list[str]) -> list[bool]:
-    return [bool(label and not label.replace(" ", "").isalpha() and pattern.search(label)) for label in labels]
 
 
 @cache

@@ -8,11 +8,14 @@ from focused.records.document import Block, Box, PlacedLink
 
 _NEXT_PAGE = r"[下后後]一?[页頁]|next page|次のページ|다음 페이지|page suivante|nächste seite|página siguiente"
 _TURNS_A_PAGE = re.compile(
-    rf"\W*(?:{_NEXT_PAGE}|[上前]一?[页頁]|[末尾][页頁]|(?:prev(?:ious)?|last) page|(?:older|newer)(?: \w+)?|load more)\W*", re.I
+    rf"\W*(?:{_NEXT_PAGE}|[上前]一?[页頁]|[末尾][页頁]"
+    r"|(?:prev(?:ious)?|last) page|(?:older|newer)(?: \w+)?|load more)\W*",
+    re.I,
 )
 _MAY_TURN = re.compile(r"\W*(?:next|prev(?:ious)?|first|last|more|weiter|suivant|siguiente|далее|次へ)?\W*", re.I)
 _NUMBER = re.compile(r"\W*(?:page |第 ?)?(\d{1,5}) ?[页頁]?\W*", re.I)
-_PAGED_URL = re.compile(r"(?:[/?&;_-](?:page[sd]?|p|pn|pg|start|offset)[/=_-]?|index[_-])\d+", re.I)
+_MAY_BE_PAGER = re.compile(f"(?:{_TURNS_A_PAGE.pattern}|{_MAY_TURN.pattern}|{_NUMBER.pattern})$", re.I)
+_PAGED_URL = re.compile(r"(?:[/?&;_-](?:page[sd]?|pn|pg|start|offset)[/=_-]?|index[_-])\d+", re.I)
 _PART = re.compile(r"(?:[?&](?:page|pn|pg|p)=|/page/|[_/-])(\d{1,2})(?=\.\w+$|/?$|&)", re.I)
 _LONGEST_LABEL = 24
 _MOST_BESIDE = 30  # characters in a pager's block that are in no link
@@ -25,15 +28,15 @@ def find_pagers(anchors: list[list[Any]], words: list[str], blocks: list[Block],
     for place, (url, _, values, box, block, _, _) in enumerate(anchors):
         if len(label := words[place]) > _LONGEST_LABEL:
             continue
+        if not _MAY_BE_PAGER.match(label) and "rel" not in values:
+            continue
         if _TURNS_A_PAGE.fullmatch(label):
             found.add(place)
-        elif number := _NUMBER.fullmatch(label):
-            holder = blocks[block]
+        elif _NUMBER.fullmatch(label):
             if _PAGED_URL.search(url) or _is_in_pager(boxes, box):
                 found.add(place)
-            elif number[1] in url[-20:] and holder.kind != "row" and len(holder.text) - holder.linked < _MOST_BESIDE:
-                if label.isdecimal() and len(label) < 3:
-                    numbered.setdefault(boxes[box].parent, []).append(place)
+            elif label.isdecimal() and len(label) < 3 and label in url[-20:] and _is_only_links(blocks[block]):
+                numbered.setdefault(boxes[box].parent, []).append(place)
         elif (_MAY_TURN.fullmatch(label) or values.get("rel") in ("next", "prev")) and _PAGED_URL.search(url):
             found.add(place)
     return found.union(*(group for group in numbered.values() if len(group) > 1))
@@ -63,6 +66,10 @@ def _numbered(url: str) -> tuple[str, int]:
         return url.rstrip("/"), 1
     rest = url[found.end() :]
     return (url[: found.start()] + (f"?{rest[1:]}" if found[0][0] == "?" and rest else rest)).rstrip("/"), int(found[1])
+
+
+def _is_only_links(block: Block) -> bool:
+    return block.kind != "row" and len(block.text) - block.linked < _MOST_BESIDE
 
 
 def _is_in_pager(boxes: list[Box], box: int) -> bool:

@@ -9,7 +9,7 @@ from focused.language.gist import language
 from focused.pages.formats import decode
 from focused.pages.html.addresses import Addresses
 from focused.pages.html.bylines import Bylines
-from focused.pages.html.content import likelihoods, percentages
+from focused.pages.html.content import first_guess, percentages, second_guess
 from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
 from focused.pages.html.links import place_links
@@ -64,7 +64,7 @@ def read_tree(
     tree: LexborHTMLParser,
     url: str,
     fetched: float | None = None,
-    marks: Marks = Marks(),  # noqa: B008
+    marks: Marks = Marks(),
     encoding: str = "utf-8",
     nofollow: bool = False,
 ) -> Document:
@@ -79,11 +79,13 @@ def read_tree(
     probability, list_probability = 1.0, 0.0
     if rows := walk.writer.blocks:
         layout = Layout(rows, boxes)
-        guesses = likelihoods(layout)
+        features = layout.features()
+        first = first_guess(features)
+        chances = type_probabilities(page_features(layout, first, declared, address))
+        guesses = second_guess(layout, features, first, chances)
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
-        chances = type_probabilities(page_features(layout, guesses, declared, address))
         list_probability = round(float(chances[TYPES.index("list")]), 3)
-        if list_probability >= 0.5 or layout.size @ guesses >= _LEAST_CONTENT:
+        if list_probability >= 0.5 or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
             page_type, probability = TYPES[chances.argmax()], round(float(chances.max()), 3)
     if marks.page_type:
         page_type, probability, list_probability = marks.page_type, 1.0, float(marks.page_type == "list")

@@ -1,6 +1,7 @@
 """Where the site files a page: its own tags and categories, and its breadcrumbs."""
 
 import re
+from itertools import pairwise
 
 from focused.pages.html.declared import Declared
 from focused.pages.html.hints import HINTS
@@ -34,12 +35,18 @@ def find_breadcrumbs(blocks: list[Block], boxes: list[Box], headline: int, decla
     trails = (thing.get("itemListElement") for thing in declared.things if thing.get("@type") == "BreadcrumbList")
     if names := declared.names(next(trails, None)):
         return names[:_MOST]
-    marked = (blocks[box.start : box.end] for box in boxes if box.hints & HINTS["crumbs"] and 0 < box.end - box.start < _TRAIL_REACH)
+    marked = (
+        blocks[box.start : box.end]
+        for box in boxes
+        if box.hints & HINTS["crumbs"] and 0 < box.end - box.start < _TRAIL_REACH
+    )
     above = blocks[max(headline - _TRAIL_REACH, 0) : headline]
-    worded = ([block] for block in above if block.linked and (_TRAIL.search(block.text) or len(_STEP.findall(block.text)) > 1))
+    worded = (
+        [block] for block in above if block.linked and (_TRAIL.search(block.text) or len(_STEP.findall(block.text)) > 1)
+    )
     for block in next(marked, None) or next(worded, []):
         ends = sorted({0, len(block.text), *(span[1] for span in block.spans if span[2] == "link")})
-        pieces = (block.text[start:end] for start, end in zip(ends, ends[1:], strict=False))
+        pieces = (block.text[start:end] for start, end in pairwise(ends))
         names += [name.strip(" /|") for piece in pieces for name in _STEP.split(_TRAIL.split(piece)[-1])]
     return [name for name in names if 0 < len(name) <= 2 * _LONGEST][:_MOST]
 

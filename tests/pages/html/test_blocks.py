@@ -10,7 +10,8 @@ from focused.pages.html.reader import read_tree
 from focused.records.document import Document
 from tests.documents import PARAGRAPHS, URL, markdown_of, on_site, read
 
-NUMBERED = '<figure class="highlight sql"><table><tr><td><pre>1<br>2</pre></td><td><pre>a<br>  b</pre></td></tr></table></figure>'
+NUMBERED = '<figure class="highlight sql"><table><tr><td>'
+NUMBERED += "<pre>1<br>2</pre></td><td><pre>a<br>  b</pre></td></tr></table></figure>"
 KATEX = (
     '<span><math><semantics><mi>x</mi><annotation encoding="application/x-tex">x_1</annotation></semantics></math>'
     '</span><span aria-hidden="true">x1</span>'
@@ -50,7 +51,10 @@ def test_text(html, text):
         ('<pre><span class="linenos">1</span>a\n<span class="linenos">2</span>b</pre>', "```\na\nb\n```"),
         ("<pre>1\n2</pre>", "```\n1\n2\n```"),
         ('<pre><code class="language-sql">SELECT ```</code></pre>', "````sql\nSELECT ```\n````"),
-        ('<figure><img src="h.png" alt="A heron"><figcaption>Fishing</figure>', "![A heron](http://a.test/n/h.png)\n\nFishing"),
+        (
+            '<figure><img src="h.png" alt="A heron"><figcaption>Fishing</figure>',
+            "![A heron](http://a.test/n/h.png)\n\nFishing",
+        ),
         ('<a href="/b"><img src="/s.png"></a>', "[![](http://a.test/s.png)](http://a.test/b)"),
         ('See <a href="x#y"><b>this </b><code>one</code></a>!', "See [**this** `one`](http://a.test/n/x#y)!"),
         ("So $a_1 * b_2$ and \\(c_3\\), for $5 or $10", "So $a_1 * b_2$ and $c_3$, for \\$5 or \\$10"),

@@ -31,7 +31,10 @@ def test_the_article_and_no_furniture(html):
 
 
 def test_a_short_notice_under_a_large_menu():
-    assert text_of(read(f"{MENU * 10}<div><p>三月五日停水一天，请提前储水。</p></div>{FOOTER}")) == "三月五日停水一天，请提前储水。"
+    assert (
+        text_of(read(f"{MENU * 10}<div><p>三月五日停水一天，请提前储水。</p></div>{FOOTER}"))
+        == "三月五日停水一天，请提前储水。"
+    )
 
 
 def test_a_post_with_code_is_an_article_and_is_whole():

@@ -23,13 +23,16 @@ def test_a_link_has_its_words_and_its_place():
     document = read(body + '<a href="/p" rel=nofollow><img alt="A puffin"></a>')
     heron, puffin = document.links
     assert (heron.before, heron.anchor, heron.after) == ("We saw a", "grey heron", "fishing.")
-    assert heron.path == "html body div.story p" and document.blocks[heron.block].box == heron.box
+    assert heron.path == "body div.story p" and document.blocks[heron.block].box == heron.box
     assert puffin.anchor == "A puffin" and puffin.nofollow and heron.position < puffin.position
 
 
 def test_every_kind_of_link_is_found_once():
     hrefs = ["/one", "http://[your-site]/x", "mailto:a@example.org", "#top", "/one#b"]
-    html = "".join(f'<a href="{href}">x</a>' for href in hrefs) + '<pre>a <a href="/code">b</a></pre><iframe src=/f></iframe>'
+    html = (
+        "".join(f'<a href="{href}">x</a>' for href in hrefs)
+        + '<pre>a <a href="/code">b</a></pre><iframe src=/f></iframe>'
+    )
     html += '<span style="display:none"><a href="/unseen">c</a></span><map><area href="/area" alt="North"></map>'
     found = {path: link.anchor for path, link in by_path(read(html)).items()}
     assert found == {"/one": "x", "/code": "b", "/f": "", "/unseen": "c", "/area": "North"}
@@ -44,7 +47,9 @@ def test_an_entry_holds_its_own_title_excerpt_and_tags():
     document = on_site(f"<main>{''.join(map(entry, range(8)))}{PAGER}</main>", url="http://a.test/")
     links = by_path(document)
     assert document.page_type == "list" and document.list_probability > 0.5
-    assert plain_text(document.blocks_in(links["/p1"].entry)) == f"How herons fish, part 1\n2024-03-02\n{PROSE[1]}\na1\nb1"
+    assert (
+        plain_text(document.blocks_in(links["/p1"].entry)) == f"How herons fish, part 1\n2024-03-02\n{PROSE[1]}\na1\nb1"
+    )
     assert links["/p1"].leads_entry and links["/tags/a1/"].entry == links["/p1"].entry
     assert not links["/tags/a1/"].leads_entry
     assert [path for path, link in links.items() if link.is_pager] == ["/page/2/", "/page/3/"]

@@ -30,7 +30,11 @@ def test_the_title_is_the_headline(title, top, expected):
     [
         ("<div>3小时前</div>", None, "2024-03-05"),
         ("<div>By Ann Lee, 2 days ago</div>", "Ann Lee", "2024-03-03"),
-        ('<div><span class="author">ann</span> <time datetime="2021-03-04T08:00">Thursday</time></div>', "ann", "2021-03-04"),
+        (
+            '<div><span class="author">ann</span> <time datetime="2021-03-04T08:00">Thursday</time></div>',
+            "ann",
+            "2021-03-04",
+        ),
         ("<h2>Authentication</h2><pre>SELECT '2005-01-01'</pre><p><code>2005-01-01</code>", None, None),
         ("<p>The colony was counted on 4 May 2019.", None, None),
     ],
@@ -54,12 +58,18 @@ def test_a_chinese_article(byline, author):
 
 
 def test_what_the_page_declares():
-    graph = '{"@graph": [{"datePublished": "2021-03-04", "author": {"@id": "#a"}}, {"@id": "#a", "name": "Field Desk"}]}'
-    document = article("", f'<meta name=description content="On herons"><script type="application/ld+json">{graph}</script>')
+    graph = (
+        '{"@graph": [{"datePublished": "2021-03-04", "author": {"@id": "#a"}}, {"@id": "#a", "name": "Field Desk"}]}'
+    )
+    document = article(
+        "", f'<meta name=description content="On herons"><script type="application/ld+json">{graph}</script>'
+    )
     assert (document.author, document.published, document.description) == ("Field Desk", "2021-03-04", "On herons")
 
 
-@pytest.mark.parametrize("data", ["[" * 5000, '{"author": [[1], {"name": 2}], "@type": {}}', '{"headline": "\\ud800"}', "7"])
+@pytest.mark.parametrize(
+    "data", ["[" * 5000, '{"author": [[1], {"name": 2}], "@type": {}}', '{"headline": "\\ud800"}', "7"]
+)
 def test_odd_json_ld_does_no_harm(data):
     document = article("", f'<script type="application/ld+json">{data}</script>')
     assert document.author is None and document.title.encode() in (b"", b"?")
@@ -68,10 +78,14 @@ def test_odd_json_ld_does_no_harm(data):
 def test_tags_and_breadcrumbs_are_the_page_s_own():
     trail = '<div>当前位置：<a href="/">首页</a> > <a href="/n/">通知</a> > 正文</div>'
     cloud = '<aside><a href="/tags/cats/">cats</a></aside>'
-    document = on_site(f'{trail}<article><h1>Herons</h1>{PARAGRAPHS}<a href="/tags/birds/"># birds</a></article>{cloud}')
+    document = on_site(
+        f'{trail}<article><h1>Herons</h1>{PARAGRAPHS}<a href="/tags/birds/"># birds</a></article>{cloud}'
+    )
     assert (document.tags, document.breadcrumbs) == (["birds"], ["首页", "通知", "正文"])
 
 
-@pytest.mark.parametrize("text", ["2021年3月4日", "March 4th, 2021", "4 mars 2021", "4.3.2021", "03/04/2021", "/2021/03/04/a"])
+@pytest.mark.parametrize(
+    "text", ["2021年3月4日", "March 4th, 2021", "4 mars 2021", "4.3.2021", "03/04/2021", "/2021/03/04/a"]
+)
 def test_dates(text):
     assert date_in(text) == "2021-03-04"
