@@ -5,7 +5,7 @@ usage: train.py FOLDS FILE.jsonl.xz[=TYPE] ...
 A row has `url`, `html` and `text`, the page's content. Its type is its `page_type`, or the file's TYPE. The folds'
 weights go to the folder FOLDS. The shipped weights come from parts of WCXB (Murrough Foley, CC BY 4.0), Zyte's
 article-extraction-benchmark (MIT) and OpenDataLab's magic-html (Apache-2.0), with their labels, and from pages of five
-manuals that Debian packages and of Chinese blogs, labelled by their own templates. models/README.md names them.
+manuals that Debian packages and of Chinese blogs, labelled by their own templates. README.md names them.
 """
 
 import json

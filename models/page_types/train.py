@@ -4,7 +4,7 @@ usage: python -m models.page_types.train FOLDS FILE.jsonl.xz[=TYPE] ...
 
 FOLDS is the folder that the content model's training filled: each page is read with weights that never saw its site,
 and each fold's trees are left there too. A row has `html`, and `url` or `path`. Its type is its `page_type`, or the
-file's TYPE, or else follows from its `labels`. models/README.md names the sources of the shipped trees.
+file's TYPE, or else follows from its `labels`. README.md names the sources of the shipped trees.
 """
 
 import json
@@ -23,7 +23,7 @@ from sklearn.metrics import f1_score
 from focused.pages.html.content import first_guess
 from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
-from focused.pages.html.page_types import TYPES, page_features, type_probabilities, url_features
+from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities, url_features
 from focused.records.urls import host_of
 from models.content.train import FOLDS, address_of, fold_of, walk_of
 
@@ -121,7 +121,7 @@ def report(samples: list[Sample], folds: list[dict[str, np.ndarray]]) -> None:
         pages, figures = [each for each in samples if each.file == file], []
         true = np.array([each.label for each in pages])
         for change in (np.asarray, without_url):
-            said = np.array([type_probabilities(change(each.features), folds[each.fold]).argmax() for each in pages])
+            said = np.array([type_of(type_probabilities(change(each.features), folds[each.fold])) for each in pages])
             is_right = (said == TYPES.index("list")) == (true == TYPES.index("list"))
             f1 = f1_score(true, said, labels=np.unique(true), average="macro")
             figures.append(f"list or not {is_right.mean():.3f}, F1 {f1:.3f}")

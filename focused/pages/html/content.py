@@ -16,6 +16,8 @@ from focused.pages.html.layout import KINDS, Floats, Layout, without
 from focused.pages.html.page_types import TYPES
 from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Document
 
+_MOST, _OUTSIDE = 0.7, 0.6
+_MILDEST, _STRICTEST = 0.05, 0.65  # thresholds
 _LEAST_SHARE = 0.25  # if a template takes more of the content than this, the first choice was misled by it
 
 
@@ -56,7 +58,10 @@ def first_guess(features: Floats, weights: Mapping[str, Floats] | None = None) -
 
 def second_guess(layout: Layout, features: Floats, first: Floats, types: Floats) -> Floats:
     """`types` has the probability of each of TYPES: replies are a thread's content, and not an article's."""
-    return settled(layout, guess(stacked(layout, features, first, types), _weights(), "second"))
+    guesses = guess(stacked(layout, features, first, types), _weights(), "second")
+    if types[TYPES.index("article")] > 0.5:
+        guesses = _gathered(layout, guesses)
+    return _settled(layout, _leaning(layout, guesses))
 
 
 def stacked(layout: Layout, features: Floats, first: Floats, types: Floats) -> Floats:
@@ -68,7 +73,20 @@ def guess(features: Floats, weights: Mapping[str, Floats], stage: str) -> Floats
     return 0.5 + np.tanh((hidden @ weights[f"{stage}_output"] + weights[f"{stage}_offset"]) / 2) / 2
 
 
-def settled(layout: Layout, guesses: Floats) -> Floats:
+def _gathered(layout: Layout, guesses: Floats) -> Floats:
+    """An article is in one box. What lies outside a box that has most of it needs more to speak for it."""
+    mass, is_inside = guesses * layout.size, layout.inside_best((guesses - 0.5) * layout.size) > 0
+    return np.where(is_inside, guesses, _OUTSIDE * guesses) if mass[is_inside].sum() > _MOST * mass.sum() else guesses
+
+
+def _leaning(layout: Layout, guesses: Floats) -> Floats:
+    """The less sure the model is of a page, the more it pays to keep. The threshold is then mapped to one half."""
+    mass = guesses * layout.size
+    sureness = float(mass @ guesses / (mass.sum() + 1e-9))
+    return np.interp(guesses, [0, max(_STRICTEST * sureness**2, _MILDEST), 1], [0, 0.5, 1])
+
+
+def _settled(layout: Layout, guesses: Floats) -> Floats:
     """A table is kept or left whole, and a page that has any text has some content."""
     if (rows := (layout.kind == KINDS["row"]).nonzero()[0]).size:
         tables, weight = (np.diff(rows, prepend=-2) > 1).cumsum() - 1, np.sqrt(layout.size[rows]) + 1

@@ -15,6 +15,7 @@ from focused.records.document import PageType
 from focused.records.urls import SCHEMES
 
 TYPES: tuple[PageType, ...] = ("article", "list", "thread", "product")
+_LIST, _SURELY_A_LIST = TYPES.index("list"), 0.7
 _SCHEMAS = (
     {"article", "newsarticle", "blogposting", "techarticle", "recipe", "howto"},
     {"collectionpage", "itemlist", "searchresultspage", "offercatalog", "blog"},
@@ -108,6 +109,13 @@ def type_probabilities(features: Floats, trees: Mapping[str, NDArray[Any]] | Non
     scores = trees["value"][nodes].reshape(-1, len(TYPES)).sum(0)
     odds: Floats = np.exp(scores - scores.max())
     return odds / odds.sum()
+
+
+def type_of(probabilities: Floats) -> int:
+    """A list is not kept, so to take an article for one costs more than the reverse."""
+    if probabilities[_LIST] >= _SURELY_A_LIST:
+        return _LIST
+    return int(np.where(np.arange(len(TYPES)) == _LIST, -1, probabilities).argmax())
 
 
 @cache

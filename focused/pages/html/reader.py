@@ -13,7 +13,7 @@ from focused.pages.html.content import first_guess, percentages, second_guess
 from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
 from focused.pages.html.links import place_links
-from focused.pages.html.page_types import TYPES, page_features, type_probabilities
+from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities
 from focused.pages.html.pagers import next_part
 from focused.pages.html.subjects import find_breadcrumbs, find_tags
 from focused.pages.html.titles import find_title
@@ -85,8 +85,8 @@ def read_tree(
         guesses = second_guess(layout, features, first, chances)
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
         list_probability = round(float(chances[TYPES.index("list")]), 3)
-        if list_probability >= 0.5 or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
-            page_type, probability = TYPES[chances.argmax()], round(float(chances.max()), 3)
+        if TYPES[best := type_of(chances)] == "list" or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
+            page_type, probability = TYPES[best], round(float(chances[best]), 3)
     if marks.page_type:
         page_type, probability, list_probability = marks.page_type, 1.0, float(marks.page_type == "list")
     is_list = page_type == "list"
