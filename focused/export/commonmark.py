@@ -108,7 +108,7 @@ def _inline(block: Block) -> str:
 
 def _marked(block: Block, place: int, limit: int, waiting: list[Span], inside: tuple[str, ...]) -> str:
     """The text from `place` to `limit`, with the spans that lie in it, which are taken off `waiting`."""
-    text, result = block.text, []
+    text, result = block.text, list[str]()
     while waiting and waiting[-1][1] <= limit and (waiting[-1][0] < limit or place == limit or not inside):
         start, end, style, url, alt = waiting.pop()
         raw = text[start:end]

@@ -103,8 +103,9 @@ class Document:
     @classmethod
     def from_plain(cls, values: dict[str, Any]) -> Self:
         blocks = ((kind, text, tuple(map(tuple, spans)), *rest) for kind, text, spans, *rest in values["blocks"])
-        rows = {"boxes": named(Box, values["boxes"]), "links": named(PlacedLink, values["links"])}
-        return cls(**values | rows | {"blocks": named(Block, blocks)})
+        rows: dict[str, Any] = {"boxes": named(Box, values["boxes"]), "links": named(PlacedLink, values["links"])}
+        rows["blocks"] = named(Block, blocks)
+        return cls(**values | rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Document.from_plain, (self.plain(),)

@@ -51,11 +51,11 @@ class Layout:
         """Sums over each box's blocks, along the last axis."""
         sums = np.zeros((*values.shape[:-1], self.count + 1))
         values.cumsum(-1, out=sums[..., 1:])
-        return sums.take(self.end, -1) - sums.take(self.start, -1)
+        return np.asarray(sums.take(self.end, -1) - sums.take(self.start, -1))
 
     def by_place(self, values: Floats) -> Floats:
         """For each block, the sum over those that stand alike."""
-        return np.bincount(self.place, values)[self.place]
+        return np.asarray(np.bincount(self.place, values)[self.place], float)
 
     def inside_best(self, worth: Floats) -> Floats:
         """1 for the blocks of the box whose blocks are worth most together."""
@@ -102,7 +102,7 @@ class Layout:
             ones * np.log(all_prose) / 8,
             ones * links.sum() / (size.sum() + 1),
         ]
-        parts = [own, *beside(own), rows, self.characters.T, _ONE_HOT[:, self.kind], self.hinted]
+        parts: list[Any] = [own, *beside(own), rows, self.characters.T, _ONE_HOT[:, self.kind], self.hinted]
         return np.concatenate([*parts, around.reshape(-1, self.count)], dtype=np.float32)
 
     def context(self, likelihoods: Floats) -> Floats:
@@ -128,7 +128,7 @@ class Layout:
     def _leads_since(self, headline: np.intp) -> Floats:
         """How many headings that lead to other pages lie between the headline and each block."""
         leads: Floats = ((self.heading > 0) & (self.linked > 0.5)).cumsum(dtype=float)
-        return np.maximum(leads - leads[headline], 0)
+        return np.asarray(np.maximum(leads - leads[headline], 0))
 
     def _with(self, headline: np.intp) -> Floats:
         """1 for the blocks of the smallest box with the headline and a paragraph's worth of prose, or a page's."""
@@ -159,7 +159,7 @@ class Layout:
         weight = np.where(hint < len(HINTS) - _HOLDERS, 1 - 0.9 * share, 0.3 + 0.7 * share)
         edges = np.concatenate([hint * width + self.start[box], hint * width + self.end[box]])
         steps = np.bincount(edges, np.concatenate([weight, -weight]), len(HINTS) * width)
-        return np.minimum(steps.cumsum().reshape(-1, width)[:, :-1], 1.0)
+        return np.asarray(np.minimum(steps.cumsum().reshape(-1, width)[:, :-1], 1.0))
 
 
 def without(blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]], is_left: Sequence[bool]) -> Layout:

@@ -108,7 +108,7 @@ def type_probabilities(features: Floats, trees: Mapping[str, NDArray[Any]] | Non
         nodes = trees["children"][2 * nodes + goes_right]
     scores = trees["value"][nodes].reshape(-1, len(TYPES)).sum(0)
     odds: Floats = np.exp(scores - scores.max())
-    return odds / odds.sum()
+    return odds / float(odds.sum())
 
 
 def type_of(probabilities: Floats) -> int:
