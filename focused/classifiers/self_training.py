@@ -154,6 +154,7 @@ class SelfTraining(Classifier):
 
     def _learn(self, vectors: Vectors, meanings: Meanings, belief: Floats, weights: Floats) -> Floats:
         """Rocchio: the centroid of the relevant pages less that of the others. Return what it adds to each page."""
+        # Ridge regression ranks the pages as well, but gives a worse decision threshold.
         # A centroid of few pages is drawn towards that of all.
         yes, no = (side * weights + _FEW_PAGES / len(belief) for side in (belief, 1 - belief))
         shares = yes / yes.sum() - no / no.sum()

@@ -59,6 +59,7 @@ def features_of(evidence: Evidence) -> Features:
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     kinds = found >> KIND_SHIFT
     groups = rows * len(FeatureKind) + kinds
+    # No IDF weights, and no products of the dense features: neither finds more.
     values = _SCALES[kinds] / np.sqrt(np.bincount(groups)[groups])
     dense = [
         np.ones(len(each)),

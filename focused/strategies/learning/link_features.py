@@ -67,6 +67,7 @@ def _likeness(classifier: Classifier, rows: csr_array) -> Floats:
 def observe(links: Links, classifier: Classifier) -> Evidence:
     verdict = links.from_visits([visit.verdict.score for visit in links.visits])
     crowd = links.from_visits([len(visit.analysis.page.links) for visit in links.visits])
+    # Taken once. A later classifier has learned the fetched page's own title, so comparing again gains nothing.
     anchor = _likeness(classifier, links.anchor_terms)
     return LAYOUT.build(
         len(links),
@@ -102,6 +103,7 @@ def _places(url: str) -> tuple[int, ...]:
 
 
 def _sparse_of(links: Links) -> list[bytes]:
+    """The words of the URL are left out: they would use up the room for the features of later links."""
     parents = np.array([visit.entry.key for visit in links.visits], np.int64)[links.source]
     elements = _hashes_of([link.path for link in links.links])
     each, context = np.arange(len(links)), links.context_terms(_CONTEXT)
