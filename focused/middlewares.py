@@ -12,9 +12,11 @@ from focused.frontier import robots
 from focused.frontier.retries import is_last_attempt
 from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result
+from focused.records.reason import Reason
+from focused.records.reasons import FORBIDDEN_BY_ROBOTS, HTTP, INCOMPLETE, NOT_KNOWN, ROBOTS_HELD_BACK
 from focused.records.urls import origin_of
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.handlers.failures import INCOMPLETE, describe_failure
+from focused.scrapy_ext.handlers.failures import describe_failure
 from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
 from focused.scrapy_ext.session import SessionPart
 
@@ -26,7 +28,7 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _LONGEST_RETRY_AFTER = 24 * 3600.0
 
 
-def end_fetch(fetch: Fetch, result: Result, reason: str | None = None) -> NoReturn:
+def end_fetch(fetch: Fetch, result: Result, reason: Reason | None = None) -> NoReturn:
     """Settle the fetch here: no callback sees it."""
     fetch.outcome.result, fetch.outcome.reason = result, reason
     raise IgnoreRequest(reason or result)
@@ -51,14 +53,14 @@ class PermissionMiddleware(SessionPart):
             end_fetch(fetch, Result.SKIPPED, reason)
         rules = crawl.frontier.robots.get(origin_of(entry.url))
         if rules is None:
-            end_fetch(fetch, Result.RETRY, "robots.txt: not known")
+            end_fetch(fetch, Result.RETRY, ROBOTS_HELD_BACK(NOT_KNOWN))
         if rules.failure:
             fetch.outcome.retry_at = rules.expires_at
             end_fetch(
-                fetch, rules.result, f"robots.txt: {rules.failure}" if rules.result is Result.RETRY else rules.failure
+                fetch, rules.result, ROBOTS_HELD_BACK(rules.failure) if rules.result is Result.RETRY else rules.failure
             )
         if not (entry.policy.is_named_by_user or rules.allows(entry.url, crawl.agent)):
-            end_fetch(fetch, Result.SKIPPED, "forbidden by robots.txt")
+            end_fetch(fetch, Result.SKIPPED, FORBIDDEN_BY_ROBOTS)
         if entry.policy.is_page and entry.request is None:  # a spider's own callback may want any file
             request.meta[PAGES_ONLY] = True
 
@@ -108,7 +110,7 @@ class PolitenessMiddleware(SessionPart):
         is_robots = fetch.entry.kind == Kind.ROBOTS
         may_pass = response.status in MAY_PASS or (is_robots and response.status >= 500)
         if may_pass and not is_last_attempt(fetch.entry):
-            end_fetch(fetch, Result.RETRY, f"HTTP {response.status}")
+            end_fetch(fetch, Result.RETRY, HTTP(response.status))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:

@@ -24,6 +24,7 @@ from twisted.internet.defer import Deferred
 
 from focused.records.entry import Entry
 from focused.records.outcome import Result
+from focused.records.reasons import BAD_REDIRECT
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.middlewares.outcomes import handle_failure
 from focused.scrapy_ext.requests import UnsupportedRequest, build_request, redirected_entry, to_entry
@@ -72,7 +73,7 @@ class FocusedScheduler(SessionPart, BaseScheduler):
             if fetch is None or fetch.is_committed:
                 self.session.add_start(to_entry(request, spider, is_start=True))
             else:  # a downloader middleware answered with another request
-                fetch.outcome.reason = "redirected to a bad URL"
+                fetch.outcome.reason = BAD_REDIRECT
                 fetch.outcome.redirect = redirected_entry(fetch.entry, request, spider)
                 fetch.outcome.result, fetch.outcome.reason = Result.REDIRECTED, None
                 fetch.outcome.is_temporary = request.meta.get("redirect_reasons", [None])[-1] in (302, 303, 307)

@@ -16,6 +16,7 @@ from focused.pages.listings.reading import read_listing
 from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download
+from focused.records.reasons import HTTP
 from focused.topics.plan import make_plan
 
 ROOT = Path(__file__).parent.parent
@@ -163,7 +164,7 @@ class Offline:
 
     def outcome(self, entry):
         if entry.kind == Kind.ROBOTS or entry.url not in self.pages or entry.is_guess:
-            return Outcome(entry, Result.FAILED, "HTTP 404")
+            return Outcome(entry, Result.FAILED, HTTP(404))
         if reason := self.crawl.block_reason(entry):
             return Outcome(entry, Result.SKIPPED, reason)
         self.fetched.append(entry.url)

@@ -11,6 +11,7 @@ from focused.frontier.admission import admit
 from focused.records.entry import Entry, State
 from focused.records.feature import Reach
 from focused.records.priority import Tier
+from focused.records.reasons import REDIRECTED
 from focused.store import Database
 from focused.store.blocks import BlockQueries
 from focused.topics.fields import domain, is_url
@@ -18,7 +19,7 @@ from focused.topics.layers import BLOCKS
 from focused.topics.scope import OUT_OF_SCOPE, Scope, covers
 from focused.topics.topic import Topic
 
-_KEPT_OUT = [*OUT_OF_SCOPE, *(f"redirected: {reason}" for reason in OUT_OF_SCOPE)]
+_KEPT_OUT = [*OUT_OF_SCOPE, *map(REDIRECTED, OUT_OF_SCOPE)]
 
 
 def apply_blocks(db: Database, topic: TopicState) -> None:

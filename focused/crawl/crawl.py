@@ -29,6 +29,7 @@ from focused.frontier.traps import Traps
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Change, Outcome, OwnItem
 from focused.records.priority import Priority, Tier
+from focused.records.reason import Reason
 from focused.store import Database, Store
 from focused.store.runs import HEARTBEAT
 from focused.strategies import Strategy
@@ -113,7 +114,7 @@ class Crawl:
         """False when other workers may have taken this one's hosts. Memory only."""
         return self.clock() < self._dispatch.may_fetch_until
 
-    def block_reason(self, entry: Entry) -> str | None:
+    def block_reason(self, entry: Entry) -> Reason | None:
         """A block may be set after a URL was queued. Memory only."""
         reasons = [topic.scope.block(entry.url) for topic in self.active]
         if all(reasons):
@@ -185,7 +186,7 @@ class Crawl:
             self._polled_at = now
             self.budget.store_size = self.store.size() if self.options.max_store_size else 0
 
-    def stop_reason(self) -> str | None:
+    def stop_reason(self) -> Reason | None:
         """Why the crawl is over, or None while it is not. Memory only."""
         more_may_come = self._maintenance.sources_may_have_more or self._others_are_busy()
         return stop_reason(self._dispatch, self._outages, self.tally, self._maintenance.retry_at, more_may_come)
@@ -199,7 +200,7 @@ class Crawl:
             found = self._outages.awaited(now)
             return found and (found[0], found[1] - now)
 
-    def close(self, reason: str) -> None:
+    def close(self, reason: Reason) -> None:
         with self.store.write() as db:
             step = self._new_step(db)
             if self._cluster:

@@ -10,6 +10,7 @@ from focused.frontier.admission import LinkHook
 from focused.records.entry import Entry
 from focused.records.feature import parts
 from focused.records.outcome import Outcome
+from focused.records.reason import Reason
 from focused.store import Database
 from focused.topics.options import Options
 
@@ -40,7 +41,7 @@ class CrawlHook(LinkHook):
     def begin(self, step: Step, is_joining: bool) -> None:
         """The seeds are queued, and the classifiers fitted. A worker that joins a running crawl comes here too."""
 
-    def refusal(self, entry: Entry) -> str | None:
+    def refusal(self, entry: Entry) -> Reason | None:
         """Why a queued request is skipped after all. Memory only."""
         return None
 

@@ -13,6 +13,7 @@ from focused.records.entry import LISTINGS, Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.records.feature import Reach
 from focused.records.priority import Priority, Tier
+from focused.records.reason import Reason
 from focused.store import Database
 
 
@@ -52,7 +53,7 @@ class Step:
 
     def enqueue(
         self, topic: TopicState, entries: Iterable[Entry], tier: Tier, reach: Reach | None = None
-    ) -> dict[int, str]:
+    ) -> dict[int, Reason]:
         """Queue requests ahead of all links, even if they were fetched before. Return the refusals, by key."""
         admitted, refusals = [], {}
         for entry in entries:
@@ -78,7 +79,7 @@ class Step:
         replace(self, offers=[]).enqueue(topic, entries, Tier.DUE, Reach.GIVEN)
         self.rescored.add(topic.name)
 
-    def withdraw(self, entries: Sequence[Entry], reason: str) -> None:
+    def withdraw(self, entries: Sequence[Entry], reason: Reason) -> None:
         """Take entries out of every topic's queue."""
         self.db.queue.save(replace(entry, state=State.SKIPPED, reason=reason, due_at=None) for entry in entries)
         self.db.evidence.set_waiting([entry.key for entry in entries], False)

@@ -8,9 +8,9 @@ from focused.pages.analyser import Analyser
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Analysis, Download, Page
+from focused.records.reasons import HTTP, MISSING, NOT_A_PAGE
 from focused.store import Database
 
-MISSING = "not in the store"
 _CACHED_PAGES = 8000
 
 
@@ -35,7 +35,7 @@ class Archive(ABC):
 
     def fetch(self, entry: Entry, analyser: Analyser) -> Outcome:
         if entry.kind in (Kind.ROBOTS, Kind.SITEMAP):  # what robots.txt forbade is not stored anyway
-            return Outcome(entry, Result.FAILED, "HTTP 404")
+            return Outcome(entry, Result.FAILED, HTTP(404))
         if (kept := self._kept(entry.key)) is None:
             return self.without_page(entry)
         analysis = self._analysed(entry.key, analyser)
@@ -70,4 +70,4 @@ class StoreArchive(Archive):
             and (target := self._db.queue.entry(known.redirect_to))
         ):
             return Outcome(entry, Result.REDIRECTED, redirect=Entry.of(target.url))
-        return Outcome(entry, Result.FAILED, known.reason or "not a web page")
+        return Outcome(entry, Result.FAILED, known.reason or NOT_A_PAGE)

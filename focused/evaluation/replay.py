@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from time import process_time
 
 from focused.crawl.crawl import Crawl
-from focused.evaluation.archive import MISSING, Archive
+from focused.evaluation.archive import Archive
 from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.records.page import Example
+from focused.records.reasons import MISSING, REPLAY_OVER
 from focused.store import Store
 from focused.store.topics import LearnedState
 from focused.topics.added import AddedFields
@@ -81,7 +82,7 @@ class Replay:
                 break
             else:
                 self._now = max(crawl.wake_at(), self._now + _SECONDS_A_TURN)
-        crawl.close("the replay is over")
+        crawl.close(REPLAY_OVER)
         run.cpu += process_time()
         return run
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from focused.frontier.traps import Traps
 from focused.records.feature import Reach
 from focused.records.page import Page, Verdict
+from focused.records.reason import Reason
+from focused.records.reasons import NOT_A_PAGE, URL_TOO_LONG
 from focused.store import Database
 from focused.topics.scope import Scope
 
@@ -29,12 +31,12 @@ class Referrer(NamedTuple):
 
 def admit(
     scope: Scope, url: str, depth: int, reach: Reach = Reach.SCOPE, *referrers: Referrer, is_link: bool = False
-) -> str | None:
+) -> Reason | None:
     """None if it may enter, or else the reason. A plain link is not worth a request for what is surely no page."""
     if len(url) > MAX_URL_LENGTH and reach is not Reach.GIVEN:
-        return "URL too long"
+        return URL_TOO_LONG
     if is_link and _NOT_A_PAGE.search(url.partition("?")[0][-6:]):
-        return "not a web page"
+        return NOT_A_PAGE
     if reason := scope.refusal(url, depth, reach):
         return reason
     for traps, source, is_stale in referrers:
@@ -46,7 +48,7 @@ def admit(
 class LinkHook:
     """What a feature knows about a page's links. It is asked in a crawl, and when stored pages are reviewed."""
 
-    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, str]:
+    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, Reason]:
         """Reasons, by the keys of the links. `own` are those that the spider asked for itself."""
         return {}
 

@@ -2,6 +2,8 @@
 
 from collections import deque
 
+from focused.records.reason import Reason
+from focused.records.reasons import PAGES_FETCHED, RAN_DRY, RELEVANT_FOUND, STORE_FULL, TIME_UP
 from focused.topics.options import Options
 
 # With no limit given, the run ends when this many pages in a row held fewer relevant ones than that.
@@ -29,16 +31,16 @@ class Budget:
         limits = ((self.options.max_pages, self.fetched), (self.options.max_relevant, self.relevant))
         return all(limit is None or count + out < limit for limit, count in limits)
 
-    def spent_because(self, now: float) -> str | None:
+    def spent_because(self, now: float) -> Reason | None:
         options = self.options
         if options.max_pages and self.fetched >= options.max_pages:
-            return f"it fetched the {options.max_pages} pages asked for"
+            return PAGES_FETCHED(options.max_pages)
         if options.max_relevant and self.relevant >= options.max_relevant:
-            return f"it found the {options.max_relevant} relevant pages asked for"
+            return RELEVANT_FOUND(options.max_relevant)
         if options.max_time and now - self.started_at >= options.max_time:
-            return f"its {options.max_time:g} seconds are up"
+            return TIME_UP(f"{options.max_time:g}")
         if options.max_store_size and self.store_size >= options.max_store_size:
-            return f"the store has reached {options.max_store_size.human_readable(True)}; `focused prune` frees space"
+            return STORE_FULL(options.max_store_size.human_readable(True))
         if self._is_dry and not (options.max_pages or options.max_relevant or options.max_time or options.refresh):
-            return f"fewer than {_DRY_RELEVANT} of the last {_DRY_PAGES} pages were relevant"
+            return RAN_DRY(_DRY_RELEVANT, _DRY_PAGES)
         return None

@@ -5,9 +5,13 @@ from math import inf
 from focused.frontier.dispatch import Dispatch
 from focused.frontier.outages import Outages
 from focused.frontier.tally import Tally
+from focused.records.reason import Reason
+from focused.records.reasons import ALL_REVISITED, HOSTS_DOWN, NO_LINK_LEFT, ONLY_RETRIES
 
 
-def stop_reason(dispatch: Dispatch, outages: Outages, tally: Tally, retry_at: float, more_may_come: bool) -> str | None:
+def stop_reason(
+    dispatch: Dispatch, outages: Outages, tally: Tally, retry_at: float, more_may_come: bool
+) -> Reason | None:
     """None while it goes on. More may come from other workers, or from a source of requests."""
     now, budget = dispatch.clock(), dispatch.budget
     if dispatch.frontier.out:
@@ -21,7 +25,7 @@ def stop_reason(dispatch: Dispatch, outages: Outages, tally: Tally, retry_at: fl
             return None
         outage = outages.given_up()
         if host := next(dispatch.hosts_with_links(), outage and outage.origin):
-            return f"the links that are left are on hosts that are down or ask for a long wait, such as {host}"
+            return HOSTS_DOWN(host)
     if retry_at < inf:
-        return "only retries are left, and they are not due yet"
-    return "every page that was due is revisited" if budget.options.refresh else "no link is left to follow"
+        return ONLY_RETRIES
+    return ALL_REVISITED if budget.options.refresh else NO_LINK_LEFT

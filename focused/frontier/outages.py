@@ -4,21 +4,21 @@ One failing URL says little. So when nothing else answers, a robots.txt is asked
 tell a broken page from a server that is down, and another origin's, to tell that from a network that is down.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import inf
 
 from focused.frontier.hosts import HOST_PATIENCE, Hosts, back_off
+from focused.records import reasons
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome, Result
+from focused.records.reason import Reason
+from focused.records.reasons import status_of
 from focused.records.urls import fingerprint, host_of, origin_of
 from focused.store import Database
 
-_NO_SERVER = "connection refused|unknown host|cannot reach the proxy"
-_BUSY_SERVER = "HTTP (429|50[234])"
-_HELD_BACK = "robots.txt: "
-_HOSTS_FAILURE = re.compile(rf"{_NO_SERVER}|connection failed|timed out|TLS failed|HTTP (408|429|5\d\d)")
+_NO_SERVER = (reasons.CONNECTION_REFUSED, reasons.UNKNOWN_HOST, reasons.NO_PROXY)
+_NO_ANSWER = (*_NO_SERVER, reasons.CONNECTION_FAILED, reasons.TIMED_OUT, reasons.TLS_FAILED)
 _SHORT_PATIENCE = 45.0  # for what may well be a typing mistake, a dead link or one broken page
 _SPARED_FOR = 11 * 60.0  # as long as the tries of one URL would take
 LONGEST_INVITATION = 600.0  # a crawl does not stay for a longer Retry-After
@@ -26,8 +26,10 @@ _PROBE_TIME = 60.0
 _URLS_THAT_CONVINCE = 3
 
 
-def is_hosts_failure(reason: str | None) -> bool:
-    return bool(_HOSTS_FAILURE.match((reason or "").removeprefix(_HELD_BACK)))
+def is_hosts_failure(reason: Reason | None) -> bool:
+    if reason and reason.code == reasons.ROBOTS_HELD_BACK.code:
+        reason = reason.cause
+    return reason in _NO_ANSWER or status_of(reason) in (408, 429, *range(500, 600))
 
 
 @dataclass(slots=True, eq=False)
@@ -37,7 +39,7 @@ class Outage:
     origin: str
     since: float
     is_known: bool  # it has answered before, in this run or another
-    reason: str = ""
+    reason: Reason = reasons.NOT_KNOWN
     failures: int = 0
     keys: set[int] = field(default_factory=set)  # the entries that wait for it
     first_tries: int = 0  # URLs that failed for `reason`, and never had before
@@ -83,7 +85,7 @@ class Outages:
     ) -> Findings:
         found = Findings()
         for outcome in outcomes:
-            entry, reason = outcome.entry, outcome.reason or ""
+            entry, reason = outcome.entry, outcome.reason or reasons.NOT_KNOWN
             origin = (entry.request or "") if entry.kind == Kind.ROBOTS else origin_of(entry.url)
             outage = self._open.get(origin)
             if entry.kind == Kind.ROBOTS and entry.attempts:
@@ -99,7 +101,7 @@ class Outages:
                 continue
             if outage is None:
                 outage = self._open[origin] = Outage(origin, now, db.hosts.robots(origin) is not None)
-            if not reason.startswith(_HELD_BACK):
+            if reason.code != reasons.ROBOTS_HELD_BACK.code:
                 self._hear_failure(outage, outcome, now, found)
                 self._probe(outage, now, found, may_probe)
             if entry.kind != Kind.ROBOTS:
@@ -129,10 +131,10 @@ class Outages:
         self._witnesses = [origin, *(each for each in self._witnesses if each != origin)][:2]
 
     def _hear_failure(self, outage: Outage, outcome: Outcome, now: float, found: Findings) -> None:
-        entry, reason = outcome.entry, outcome.reason or ""
+        entry, reason = outcome.entry, outcome.reason or reasons.NOT_KNOWN
         is_first_try = not (entry.attempts or entry.is_guess)
         outage.first_tries = is_first_try + (outage.first_tries if reason == outage.reason else 0)
-        outage.is_unreachable |= entry.kind == Kind.ROBOTS or bool(re.match(_NO_SERVER, reason))
+        outage.is_unreachable |= entry.kind == Kind.ROBOTS or reason in _NO_SERVER
         wait = back_off(outage.failures, now - outage.since)
         outage.reason, outage.failures = reason, outage.failures + 1
         outage.next_try = max(now + wait, outcome.retry_at or 0)
@@ -201,7 +203,7 @@ class Outages:
         return max(end if outage.next_try < end else -inf, outage.owed_until if self._patience else -inf)
 
     def _patience_with(self, outage: Outage) -> float:
-        is_busy = bool(re.match(_BUSY_SERVER, outage.reason))
+        is_busy = status_of(outage.reason) in (429, 502, 503, 504)
         if not outage.is_confirmed:
             is_worth_it = outage.has_seed or (is_busy and outage.first_tries)
             return _SHORT_PATIENCE if is_worth_it and outage.failures < 4 else 0
@@ -211,12 +213,12 @@ class Outages:
             return HOST_PATIENCE
         if outage.has_seed:  # a mistyped one neither times out nor is busy, as a rule, and comes alone
             is_all_down = self._answered_at == -inf and len(self._open) > 1
-            return HOST_PATIENCE if is_busy or is_all_down or outage.reason == "timed out" else _SHORT_PATIENCE
+            return HOST_PATIENCE if is_busy or is_all_down or outage.reason == reasons.TIMED_OUT else _SHORT_PATIENCE
         return 0 if outage.is_stale else _SHORT_PATIENCE
 
 
 def _is_answer(outcome: Outcome) -> bool:
     if outcome.result is Result.NOT_MODIFIED:
         return outcome.entry.kind != Kind.ROBOTS  # that one came from the store
-    is_refusal = (outcome.reason or "").startswith("HTTP ") and not is_hosts_failure(outcome.reason)
+    is_refusal = status_of(outcome.reason) > 0 and not is_hosts_failure(outcome.reason)
     return is_refusal or outcome.download is not None or outcome.result in (Result.FETCHED, Result.REDIRECTED)

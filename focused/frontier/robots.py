@@ -10,6 +10,7 @@ from protego import Protego
 
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
+from focused.records.reason import Reason
 from focused.records.urls import fingerprint, host_of
 
 MAX_AGE = 24 * 3600.0
@@ -35,7 +36,7 @@ def product_token(user_agent: str) -> str:
 class Rules:
     expires_at: float
     parser: Protego | None = None
-    failure: str | None = None  # why robots.txt could not be had; until it can, nothing is fetched
+    failure: Reason | None = None  # why robots.txt could not be had; until it can, nothing is fetched
     result: Result = Result.RETRY  # what the trouble means for the origin's requests
     failures: int = 0
 

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from focused.frontier.novelty import Seen
 from focused.pages.hooks import page_hooks
 from focused.records.page import Analysis
+from focused.records.reason import Reason
+from focused.records.reasons import MANY_PARAMETERS, NOTHING_NEW, REPEATING_PATH
 from focused.records.urls import origin_of
 
-NOTHING_NEW = "trap: nothing new"
-_REPEATING_PATH, _MANY_PARAMETERS = "trap: repeating path", "trap: too many parameters"
 _MAX_SEGMENTS, _MAX_PARAMETERS, _MAX_REPEATS = 24, 24, 3
 _REPEATED_RUN = re.compile(r"((?:/[^/]+){2,4})\1\1(?:/|$)")
 _DATE = re.compile(
@@ -27,18 +27,18 @@ _PATTERNS_WATCHED = 1000
 _FACET_COMBINATIONS = 6
 
 
-def _odd_shape(url: str) -> tuple[str, int] | None:
+def _odd_shape(url: str) -> tuple[Reason, int] | None:
     """What is odd about a URL, and how many parts the odd half of it has."""
     path, _, query = url.partition("?")
     if path.count("/") > 5:
         segments = path.split("/")[3:]
         words = Counter(segment for segment in segments if not segment.isdigit())
         if len(segments) > _MAX_SEGMENTS or max(words.values(), default=0) > _MAX_REPEATS or _REPEATED_RUN.search(path):
-            return _REPEATING_PATH, len(path.rstrip("/").split("/"))
+            return REPEATING_PATH, len(path.rstrip("/").split("/"))
     if query.count("&") >= _MAX_REPEATS:
         pairs = Counter(query.split("&"))
         if pairs.total() > _MAX_PARAMETERS or max(pairs.values()) > _MAX_REPEATS:
-            return _MANY_PARAMETERS, pairs.total()
+            return MANY_PARAMETERS, pairs.total()
     return None
 
 
@@ -94,7 +94,7 @@ class Traps:
         """Whether it goes last."""
         return self.is_closed(url) or bool(self.limit and _odd_shape(url))
 
-    def refusal(self, url: str, source: str, is_stale: bool = False) -> str | None:
+    def refusal(self, url: str, source: str, is_stale: bool = False) -> Reason | None:
         """Why a link from the page at `source` is not followed. `is_stale`: that page brought nothing new."""
         if self.limit and (shape := _odd_shape(url)):
             before = _odd_shape(source)

@@ -11,6 +11,7 @@ from focused.pages.links import with_unshown
 from focused.pages.not_found import says_not_found
 from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page
+from focused.records.reasons import NOT_A_PAGE, SOFT_404
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
 _TITLE_CHARACTERS, _CONTEXT_CHARACTERS = 200, 80
@@ -35,7 +36,7 @@ def parse_document(download: Download, kind: Format) -> Page:
         title = first_line[0]
     title, said = _one_line(title)[:_TITLE_CHARACTERS], header_directives(download)
     if download.url.startswith(SCHEMES) and (not text or says_not_found(title, text)):
-        raise Unreadable("soft 404" if text else "not a web page")
+        raise Unreadable(SOFT_404 if text else NOT_A_PAGE)
     marked = (Link(target, 0, _one_line(anchor)) for target, anchor in linked)
     links: dict[int, Link] = {}
     for link in chain(marked, _spelled_out(text)):

@@ -13,6 +13,7 @@ from focused.pages.not_found import says_not_found
 from focused.pages.redirects import onward
 from focused.pages.relations import declared_links
 from focused.records.page import Download, Link, Page
+from focused.records.reasons import NOT_A_PAGE, SOFT_404
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
 _TITLE_CHARACTERS = 500
@@ -34,7 +35,7 @@ def parse(download: Download) -> Page:
     if is_note and (target := header_directives(download).redirect) and fingerprint(target) != fingerprint(url):
         raise Redirect(target)
     if kind is Format.OTHER:
-        raise Unreadable("not a web page")
+        raise Unreadable(NOT_A_PAGE)
     if kind is not Format.HTML:
         from focused.pages.documents import parse_document
 
@@ -54,7 +55,7 @@ def parse(download: Download) -> Page:
     links, is_cut = with_unshown(shown, unshown, url, said.nofollow), is_cut or len(shown) > MAX_LINKS
     text = draft.text or _main_text(html, draft.has_comments)
     if is_on_the_web and not draft.text and says_not_found(title, text):
-        raise Unreadable("soft 404")
+        raise Unreadable(SOFT_404)
     page = Page(
         url,
         title,

@@ -17,6 +17,7 @@ from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from focused.language.folding import HAN
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, MAX_SECONDS, Unreadable
+from focused.records.reasons import DAMAGED_PDF, ENCRYPTED_PDF, SCANNED_PDF
 
 _LEAST_LETTERS_A_PAGE = 5  # a scan may have its page numbers as text
 # What the program that made the file put there, when the writer gave no title.
@@ -49,10 +50,10 @@ def read_pdf(body: bytes) -> Pdf:
             title, author, created = (_metadata(document, name) for name in ("Title", "Author", "CreationDate"))
     except PdfiumError as error:
         is_locked = error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
-        raise Unreadable("encrypted PDF" if is_locked else "damaged PDF") from None
+        raise Unreadable(ENCRYPTED_PDF if is_locked else DAMAGED_PDF) from None
     text = "\n\n".join(filter(None, map(_paragraphs, pages)))
     if sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * len(pages):
-        raise Unreadable("PDF without text, such as a scan")
+        raise Unreadable(SCANNED_PDF)
     if _NO_TITLE.search(title):
         lines = (line for page in pages for line in _plain(page).splitlines())
         title = next((line for line in lines if sum(map(str.isalpha, line)) > 1), "")
@@ -74,7 +75,7 @@ def _read_pages(document: Any) -> tuple[list[str], list[tuple[str, str]], bool]:
         if room < 0 or process_time() > deadline:
             break
     if not pages:
-        raise Unreadable("damaged PDF")
+        raise Unreadable(DAMAGED_PDF)
     return pages, links, room < 0 or len(pages) < len(document) or len(links) > MAX_LINKS
 
 

@@ -1,24 +1,25 @@
 """What a server sends with status 200 in the place of a page, told by its words, in English and Chinese."""
 
 import re
-from enum import StrEnum
+from enum import Enum
 from urllib.parse import unquote, urlsplit
 
 from focused.language.folding import HAN
+from focused.records import reasons
 from focused.records.page import Page
 from focused.records.urls import host_of
 
 
-class StandIn(StrEnum):
-    EMPTY = "an empty answer"
-    CHALLENGE = "a captcha"
-    ERROR = "an error message"
-    MAINTENANCE = "a maintenance notice"
-    RATE_LIMIT = "a rate limit"
-    LOGIN = "a login page"
-    PARKED = "a parked domain"
-    OTHER = "an answer unlike the page"
-    DETOUR = "a temporary redirect"
+class StandIn(Enum):
+    EMPTY = reasons.EMPTY_ANSWER
+    CHALLENGE = reasons.CAPTCHA
+    ERROR = reasons.ERROR_MESSAGE
+    MAINTENANCE = reasons.MAINTENANCE
+    RATE_LIMIT = reasons.RATE_LIMIT
+    LOGIN = reasons.LOGIN_WALL
+    PARKED = reasons.PARKED
+    OTHER = reasons.ODD_ANSWER
+    DETOUR = reasons.DETOUR
 
 
 _SITE = r"(?:web ?site|site|server|service|system|page|wiki|forum|shop|store)"

@@ -17,10 +17,10 @@ from typing import Any, TypeVar
 
 from focused.pages.limits import MAX_MEMORY, MAX_SECONDS, Unreadable
 from focused.records.errors import FocusedError
+from focused.records.reasons import TOO_COSTLY
 
 T = TypeVar("T")
 
-TOO_COSTLY = "too costly to read"
 _CLOCK_FACTOR = 6  # on a busy machine, a second of CPU may take this many by the clock
 _READY = b"\n"
 

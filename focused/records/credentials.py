@@ -4,7 +4,6 @@ import re
 from typing import Any
 
 SECRETS = "secrets"  # in a stored request: a note of what was taken out
-NO_CREDENTIALS = "the spider has not given its credentials again"
 _SECRET_NAME = re.compile(
     r"cookie(?!jar|s$)|token|auth(?!or(?!i[sz]ation))|session|secret|passw|(?:^|[-_])(?:pass|pwd|jwt|key)$"
     r"|apikey|accesskey|signature|credential",

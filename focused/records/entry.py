@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, Self
 
 from focused.records.feature import Reach, RequestKind, features
+from focused.records.reason import Reason
 from focused.records.urls import fingerprint, host_of
 
 
@@ -67,7 +68,7 @@ class Entry:
     attempts: int = 0  # tries that failed in a row
     redirects: int = 0  # redirects that led here
     redirect_to: int | None = None
-    reason: str | None = None  # why it failed or was skipped
+    reason: Reason | None = None  # why it failed or was skipped
     etag: str | None = None
     last_modified: str | None = None
 

@@ -1,4 +1,15 @@
-class FocusedError(Exception):
+from focused.records.reason import TEXT, Reason
+
+
+class ReasonedError(Exception):
+    """Its argument is a Reason, or else plain text."""
+
+    @property
+    def reason(self) -> Reason:
+        return self.args[0] if self.args and isinstance(self.args[0], Reason) else TEXT(str(self))
+
+
+class FocusedError(ReasonedError):
     """A problem that the user can mend. The message is one line that names the cause."""
 
 

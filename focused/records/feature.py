@@ -45,6 +45,7 @@ class Feature:
     )
     options: str | None = None  # a pydantic model, which joins a run's options
     kinds: Mapping[str, RequestKind] = field(default_factory=dict)
+    reasons: str | None = None  # a module that declares them with records.reason.declare
     preflight: str | None = None  # a function (topics, Scrapy's settings) that refuses a crawl before it has a store
     page_hook: str | None = None  # a pages.hooks.PageHook
     crawl_hook: str | None = None  # a crawl.hooks.CrawlHook

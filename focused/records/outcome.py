@@ -7,6 +7,7 @@ from enum import StrEnum
 from focused.records.entry import Entry
 from focused.records.hits import Results
 from focused.records.page import Analysis, Download, Listing, Verdict
+from focused.records.reason import Reason
 
 
 class Result(StrEnum):
@@ -46,7 +47,7 @@ class OwnItem:
 class Outcome:
     entry: Entry
     result: Result
-    reason: str | None = None
+    reason: Reason | None = None
     download: Download | None = None
     as_sent: Download | None = None  # a redirect, or the response of which `download` is the rendering
     analysis: Analysis | None = None

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, Self
 
 from focused.records.headers import HeaderLine, by_name
+from focused.records.reason import Reason
 from focused.records.terms import TermRuns, Terms
 
 
@@ -139,4 +140,4 @@ class Listing:
 
     urls: list[Listed]
     is_feed: bool = False
-    left_out: dict[str, int] = field(default_factory=dict)  # if it is cut: how many URLs, by reason
+    left_out: dict[Reason, int] = field(default_factory=dict)  # if it is cut: how many URLs, by reason

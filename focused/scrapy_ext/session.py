@@ -17,7 +17,17 @@ from focused.pages.pool import AnalyserPool
 from focused.records.entry import Entry
 from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
-from focused.records.remedies import remedy
+from focused.records.reason import Reason
+from focused.records.reasons import (
+    CLOSED_BY_SCRAPY,
+    INTERRUPTED,
+    NO_PAGE,
+    NO_SEED,
+    NO_SEED_PRIVATE,
+    NO_SEED_REMEDY,
+    NOT_KNOWN,
+    PRIVATE_ADDRESS,
+)
 from focused.scrapy_ext.bodies import Room
 
 T = TypeVar("T")
@@ -36,7 +46,7 @@ class Session:
         self.spider = spider
         crawl.store.is_wanted = lambda: spider.crawler.crawling
         self.error: FocusedError | None = None
-        self.stopped_because: str | None = None
+        self.stopped_because: Reason | None = None
         self.has_all_starts = False  # the spider has given its first requests
         self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
         self.room = Room()
@@ -91,11 +101,13 @@ class Session:
         if self._worker:
             await self._worker
         if scrapy_reason != "finished":
-            self.stopped_because = "it was interrupted" if scrapy_reason == "shutdown" else f"of {scrapy_reason}"
+            self.stopped_because = INTERRUPTED if scrapy_reason == "shutdown" else CLOSED_BY_SCRAPY(scrapy_reason)
         elif not self.crawl.pages and not self.crawl.tally.results[Result.FETCHED]:
             self.error = self.error or self._no_start()
         with self.stopping_on_error():
-            await self.in_thread(self.crawl.close, str(self.error or self.stopped_because))
+            await self.in_thread(
+                self.crawl.close, self.error.reason if self.error else self.stopped_because or NOT_KNOWN
+            )
         self._thread.shutdown()
         self.analysers.close()
 
@@ -104,14 +116,13 @@ class Session:
         for hook in self.crawl.hooks:
             if message := hook.why_no_page(failure):
                 return FocusedError(message)
-        if failure:
-            hint = (
-                "; --allowed-networks opens one" if failure.reason == "private address" and failure.entry.depth else ""
-            )
-            if advice := remedy(failure.reason):
-                hint = f". {advice}"
-            return FocusedError(f"no seed could be fetched: {failure.entry.url}: {failure.reason}{hint}")
-        return FocusedError(f"no page was fetched: {self.stopped_because}")
+        if not (failure and failure.reason):
+            return FocusedError(NO_PAGE(self.stopped_because or NOT_KNOWN))
+        url, reason = failure.entry.url, failure.reason
+        if remedy := reason.cause.meaning.remedy:
+            return FocusedError(NO_SEED_REMEDY(url, reason, remedy))
+        is_private = reason == PRIVATE_ADDRESS and failure.entry.depth
+        return FocusedError((NO_SEED_PRIVATE if is_private else NO_SEED)(url, reason))
 
     def write_soon(self) -> None:
         if self._worker is None:

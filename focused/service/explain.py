@@ -100,7 +100,7 @@ class Explainer:
                 return f"a copy of {original.url}"
             if page.gone:
                 return "gone at its last revisit"
-        return entry.reason
+        return entry.reason.words() if entry.reason else None
 
     def _path(self, entry: Entry) -> list[Hop]:
         hops, seen = [], {entry.key}
@@ -132,9 +132,10 @@ class Explainer:
     def _note(self, topic: TopicState, entry: Entry, row: EvidenceRow | None) -> str | None:
         definition = topic.definition
         if row is None:
-            return admit(topic.scope, entry.url, entry.depth, is_link=True)
+            refusal = admit(topic.scope, entry.url, entry.depth, is_link=True)
+            return refusal.words() if refusal else None
         if entry.is_waiting and (block := topic.scope.block(entry.url)):
-            return block
+            return block.words()
         if row.tier:
             kind = {Tier.EXAMPLE: "an example", Tier.SEED: "a seed"}.get(Tier(row.tier), "a revisit")
             return f"{kind}, which goes before any link"

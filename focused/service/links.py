@@ -1,17 +1,16 @@
 """A store's links as rows."""
 
-import re
 from collections.abc import Iterator
 
 from focused.export.rows import BATCH, Row
 from focused.records.entry import State
-from focused.records.remedies import FAKE_IP, NO_DISK_SPACE, UNKNOWN_ISSUER
+from focused.records.reason import Reason
+from focused.records.reasons import SOFT_404, status_of
 from focused.store import Database
 from focused.store.links import LinkQueries
 
 LINK_FIELDS: dict[str, type] = {"url": str, "anchor": str, "page": str, "problem": str}
-# The server turned the crawler away, or the fault is on this side. A visitor may well get in.
-_NOT_THE_LINKS_FAULT = re.compile(r"HTTP (401|403|407|429|451)\b|login|proxy|^unreadable")
+_TURNED_AWAY = (401, 403, 407, 429, 451)  # a visitor may well get in
 
 
 def link_rows(db: Database, topic: str | None = None, only_broken: bool = False) -> Iterator[Row]:
@@ -28,16 +27,16 @@ def link_rows(db: Database, topic: str | None = None, only_broken: bool = False)
                     yield {"url": link.url, "anchor": link.anchor, "page": stored.url, "problem": dead.get(link.key)}
 
 
-def _is_the_links_fault(reason: str) -> bool:
-    return not _NOT_THE_LINKS_FAULT.search(reason) and not reason.endswith((FAKE_IP, NO_DISK_SPACE, UNKNOWN_ISSUER))
+def _is_the_links_fault(reason: Reason | None) -> bool:
+    return not (reason and (reason.cause.meaning.is_ours or status_of(reason.cause) in _TURNED_AWAY))
 
 
 def _dead(db: Database) -> dict[int, str]:
     """What is wrong with each URL that was tried and leads to no page."""
     queries = LinkQueries(db.connection)
-    failed = [entry for entry in queries.in_state(State.FAILED) if _is_the_links_fault(entry.reason or "")]
-    failed += [entry for entry in queries.in_state(State.SKIPPED) if "404" in (entry.reason or "")]  # soft ones
-    dead = dict.fromkeys(queries.gone(), "gone") | {entry.key: entry.reason or "failed" for entry in failed}
+    failed = [entry for entry in queries.in_state(State.FAILED) if _is_the_links_fault(entry.reason)]
+    failed += [entry for entry in queries.in_state(State.SKIPPED) if entry.reason == SOFT_404]
+    dead = dict.fromkeys(queries.gone(), "gone") | {entry.key: str(entry.reason or "failed") for entry in failed}
     redirects = {entry.key: entry.redirect_to for entry in queries.in_state(State.REDIRECTED)}
     dead = {key: why for key, why in dead.items() if key not in redirects}  # a page that has moved counts as gone
     while more := {key: dead[to] for key, to in redirects.items() if key not in dead and to is not None and to in dead}:

@@ -102,7 +102,7 @@ def fetch_result(db: Database, url: str) -> tuple[Download, Page] | str:
     if (stored := db.pages.get(key)) and (download := stored.download()):
         return download, stored.page()
     entry = db.queue.entry(key)
-    return (entry and entry.reason) or "it was not reached"
+    return str((entry and entry.reason) or "it was not reached")
 
 
 def _key(page: str) -> int:

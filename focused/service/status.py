@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from focused.records.entry import State
-from focused.records.remedies import remedy
+from focused.records.reason import Reason
 from focused.service.reports import reports
 from focused.store.database import Database
 
@@ -23,25 +23,31 @@ class Status:
     links_not_queued: dict[str, int]
     stopped_because: str | None  # None while a crawl runs, and after one was killed
     of_features: dict[str, Any]
+    remedies: list[str]
 
     def row(self) -> dict[str, Any]:
         values = asdict(self)
+        del values["remedies"]
         values |= values.pop("of_features")
         return values
 
     def advice(self) -> list[str]:
         """What only the user can put right."""
-        lines = [line for report in reports() for line in report.advice(self.of_features)]
-        for reason, count in self.failures.items():
-            if advice := remedy(reason):
-                lines.append(f"{count:,} failed: {reason}. {advice}")
-        return lines
+        return [line for report in reports() for line in report.advice(self.of_features)] + self.remedies
+
+
+def _in_words(counts: dict[Reason, int]) -> dict[str, int]:
+    worded: dict[str, int] = {}
+    for reason, count in counts.items():
+        worded[reason.words()] = worded.get(reason.words(), 0) + count
+    return worded
 
 
 def read_status(db: Database, topic: str | None = None) -> Status:
     topics, states, run = db.topics.names(topic), db.queue.count_by_state(), db.runs.latest()
     queued = states[State.QUEUED] if topic is None else db.evidence.count_waiting(topic)
     copies, gone = db.pages.count_copies_and_gone()
+    failures = db.queue.count_by_reason(State.FAILED)
     return Status(
         topics=topics,
         fetched=db.pages.count(),
@@ -50,9 +56,10 @@ def read_status(db: Database, topic: str | None = None) -> Status:
         gone=gone,
         queued=queued + states[State.DEFERRED],
         failed=states[State.FAILED],
-        skipped=db.queue.count_by_reason(State.SKIPPED),
-        failures=db.queue.count_by_reason(State.FAILED),
-        links_not_queued=db.queue.passed_links(),
-        stopped_because=run.stopped_because if run else None,
+        skipped=_in_words(db.queue.count_by_reason(State.SKIPPED)),
+        failures=_in_words(failures),
+        remedies=[f"{n:,} failed: {why}. {how}" for why, n in failures.items() if (how := why.cause.meaning.remedy)],
+        links_not_queued=_in_words(db.queue.passed_links()),
+        stopped_because=run.stopped_because.words() if run and run.stopped_because else None,
         of_features={name: value for report in reports() for name, value in report.status(db).items()},
     )

@@ -4,13 +4,16 @@ New tables, columns and indexes come from the schema, before the steps run. A ne
 `server_default`. A step moves or rewrites what the old store holds. All of it is one transaction.
 """
 
+import re
 from collections.abc import Callable
 
-from sqlalchemy import Connection, inspect, update
+from sqlalchemy import Connection, Text, inspect, select, type_coerce, update
 from sqlalchemy.schema import CreateColumn
 
+from focused.records import reasons  # noqa: F401  (declares them)
 from focused.records.feature import parts
 from focused.records.priority import Tier
+from focused.records.reason import TEXT, Reason, wordings
 from focused.store import format2_secrets as format2_logins
 from focused.store import schema
 from focused.store.format2_guesses import rekey_urls, reopen_guesses
@@ -41,6 +44,25 @@ def add_what_the_schema_has_gained(connection: Connection) -> None:
             index.create(connection, checkfirst=True)
 
 
+def reason_in(sentence: str) -> Reason | None:
+    """The reason that is worded so. The longest wording that fits wins."""
+    for code, wording in sorted(wordings().items(), key=lambda each: -len(each[1])):
+        pattern = re.escape(wording).replace(r"\{\}", "(.+?)").replace(r"\{:d\}", "([1-9][0-9]*)")
+        if code != TEXT.code and (match := re.fullmatch(pattern, sentence, re.DOTALL)):
+            return Reason(code)(*(int(v) if "{:d}" in wording else reason_in(v) or v for v in match.groups()))
+    return None
+
+
+def code_reasons(connection: Connection) -> None:
+    """Format 1 stored English sentences."""
+    for table in schema.metadata.sorted_tables:
+        for column in (each for each in table.columns if isinstance(each.type, schema.ReasonText)):
+            said = type_coerce(column, Text)
+            for sentence in connection.scalars(select(said).where(said.is_not(None)).distinct()).all():
+                reason = reason_in(sentence) or TEXT(sentence)
+                connection.execute(update(table).where(said == sentence).values({column: reason}))
+
+
 STEPS: list[Callable[[Connection], None]] = [
     rename_columns,
     add_what_the_schema_has_gained,
@@ -48,6 +70,7 @@ STEPS: list[Callable[[Connection], None]] = [
     rekey_urls,
     format2_logins.keep_accounts_private,  # its notes hold the new keys
     reopen_guesses,
+    code_reasons,
 ]
 
 

@@ -4,7 +4,20 @@ import re
 from dataclasses import replace
 
 import numpy as np
-from sqlalchemy import BigInteger, Column, Connection, MetaData, Table, delete, insert, or_, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Connection,
+    MetaData,
+    Table,
+    Text,
+    delete,
+    insert,
+    or_,
+    select,
+    type_coerce,
+    update,
+)
 
 from focused.records.entry import Kind, State, policy_of
 from focused.records.packing import pack, unpack_page
@@ -62,7 +75,8 @@ def _rekey_links(connection: Connection, moved: dict[int, int]) -> None:
 
 def reopen_guesses(connection: Connection) -> None:
     """Closed patterns and soft 404s get another chance. A real one costs a few requests to find again."""
-    was_guessed = queue.c.reason.contains("trap: ") | (queue.c.reason == "soft 404")
+    said, passed = type_coerce(queue.c.reason, Text), type_coerce(passed_links.c.reason, Text)  # still sentences
+    was_guessed = said.contains("trap: ") | (said == "soft 404")
     skipped = (queue.c.state == State.SKIPPED) & (queue.c.kind == Kind.PAGE) & was_guessed
     connection.execute(
         update(evidence).where(evidence.c.key.in_(select(queue.c.key).where(skipped))).values(waiting=True)
@@ -73,6 +87,6 @@ def reopen_guesses(connection: Connection) -> None:
     unclaimed = connection.scalar(select(queue.c.key).where(skipped, ~has_evidence.exists()).limit(1))
     connection.execute(update(queue).where(skipped).values(state=State.QUEUED, reason=None))
     connection.execute(delete(traps))
-    refused = passed_links.c.reason.startswith("trap: ") & ~passed_links.c.reason.contains("forum")
+    refused = passed.startswith("trap: ") & ~passed.contains("forum")
     if connection.execute(delete(passed_links).where(refused)).rowcount or unclaimed is not None:
         connection.execute(update(topics).values(reviewed=None))  # a review queues the stored pages' links again

@@ -25,11 +25,13 @@ def stored_version(connection: Connection) -> int | None:
 def has_every_table(connection: Connection) -> bool:
     """A feature may have been added since the store was made."""
     parts("tables")
+    parts("reasons")  # so that whatever the store holds can be put into words
     return schema.metadata.tables.keys() <= set(inspect(connection).get_table_names())
 
 
 def migrate(connection: Connection, name: str) -> None:
     parts("tables")
+    parts("reasons")  # so that whatever the store holds can be put into words
     version = stored_version(connection)
     if version is None:
         if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):

@@ -6,6 +6,7 @@ from operator import attrgetter
 from sqlalchemy import ColumnElement, func, literal_column, or_, select, true
 
 from focused.records.entry import Entry, State
+from focused.records.reason import TEXT, Reason
 from focused.store.schema import passed_links, queue
 from focused.store.sql import KEYS, Queries, upsert
 
@@ -47,7 +48,7 @@ class QueueQueries(Queries):
         query = query.where(true() if after is None else queue.c.key + 0 > after)
         return [Entry(*row) for row in self.connection.execute(query.order_by(queue.c.key + 0).limit(limit))]
 
-    def with_reason(self, state: State, reasons: Collection[str]) -> list[Entry]:
+    def with_reason(self, state: State, reasons: Collection[Reason]) -> list[Entry]:
         query = select(queue).where(NOT_QUEUED, queue.c.state == state, queue.c.reason.in_(reasons))
         return [Entry(*row) for row in self.connection.execute(query)]
 
@@ -62,15 +63,15 @@ class QueueQueries(Queries):
         total = self.connection.execute(select(func.count()).select_from(queue)).scalar_one()
         return dict.fromkeys(State, 0) | counts | {State.QUEUED: total - sum(counts.values())}
 
-    def count_by_reason(self, state: State) -> dict[str, int]:
+    def count_by_reason(self, state: State) -> dict[Reason, int]:
         query = select(queue.c.reason, func.count()).where(NOT_QUEUED, queue.c.state == state)
         rows = self.connection.execute(query.group_by(queue.c.reason).order_by(func.count().desc()))
-        return {row[0] or "unknown": row[1] for row in rows}
+        return {row[0] or TEXT("unknown"): row[1] for row in rows}
 
-    def count_passed_links(self, counts: Mapping[str, int]) -> None:
+    def count_passed_links(self, counts: Mapping[Reason, int]) -> None:
         update = '"count" = passed_links."count" + excluded."count"'
-        upsert(self.connection, passed_links, sorted(counts.items()), update)
+        upsert(self.connection, passed_links, sorted(counts.items(), key=lambda each: each[0].dump()), update)
 
-    def passed_links(self) -> dict[str, int]:
+    def passed_links(self) -> dict[Reason, int]:
         query = select(passed_links).order_by(passed_links.c["count"].desc())
         return {row[0]: row[1] for row in self.connection.execute(query)}

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
 
+from focused.records.reason import Reason
 from focused.store.schema import runs
 from focused.store.sql import Queries
 
@@ -27,7 +28,7 @@ class Run(NamedTuple):
     options: str
     started_at: float
     seen_at: float
-    stopped_because: str | None
+    stopped_because: Reason | None
     fetched: int
     relevant: int
 
@@ -47,7 +48,7 @@ class RunQueries(Queries):
     def get(self, run: int) -> Run:
         return Run(*self.connection.execute(_BY_ID, {"run": run}).one())
 
-    def stop(self, run: int, reason: str, now: float) -> None:
+    def stop(self, run: int, reason: Reason, now: float) -> None:
         self.connection.execute(update(runs).where(runs.c.id == run).values(stopped_because=reason, seen_at=now))
 
     def latest(self) -> Run | None:

@@ -14,8 +14,11 @@ from sqlalchemy import (
     SmallInteger,
     Table,
     Text,
+    TypeDecorator,
     text,
 )
+
+from focused.records.reason import Reason
 
 VERSION = 2
 
@@ -23,6 +26,16 @@ metadata = MetaData()
 
 # SQLite keeps a table in the order of its key only if the key is declared as INTEGER.
 Int64 = BigInteger().with_variant(Integer, "sqlite")
+
+
+class ReasonText(TypeDecorator[Reason]):
+    impl, cache_ok = Text, True
+
+    def process_bind_param(self, value: Reason | None, dialect: Any) -> str | None:
+        return value.dump() if value else None
+
+    def process_result_value(self, value: str | None, dialect: Any) -> Reason | None:
+        return None if value is None else Reason.load(value)
 
 
 def key_column(name: str = "key") -> Column[Any]:
@@ -90,7 +103,7 @@ runs = Table(
     required("options", Text),  # JSON
     required("started_at", Double),
     required("seen_at", Double),
-    Column("stopped_because", Text),
+    Column("stopped_because", ReasonText),
     required("fetched", Int64),
     required("relevant", Int64),
 )
@@ -112,7 +125,7 @@ queue = Table(
     required("attempts", Integer),
     required("redirects", Integer),
     Column("redirect_to", Int64),
-    Column("reason", Text),
+    Column("reason", ReasonText),
     Column("etag", Text),
     Column("last_modified", Text),
     _partial_index("queue_due", "state", "due_at", where="state <> 'queued'"),
@@ -274,7 +287,7 @@ seeded_names = Table("seeded_names", metadata, name_column("name"))
 private_sites = Table("private_sites", metadata, name_column("site"), required("is_scanned", Boolean))
 
 # Links that were not queued, counted by reason.
-passed_links = Table("passed_links", metadata, name_column("reason"), required("count", Int64))
+passed_links = Table("passed_links", metadata, Column("reason", ReasonText, primary_key=True), required("count", Int64))
 
 # What the user asks of a crawl from outside it.
 commands = Table(

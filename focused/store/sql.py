@@ -6,6 +6,8 @@ from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Executable, Row, Table, bindparam
 
+from focused.store.schema import ReasonText
+
 # In `column.in_(KEYS)`, stands for the keys given to Queries._with_keys.
 KEYS: BindParameter[Any] = bindparam("keys", expanding=True)
 _KEYS_A_QUERY = 5000
@@ -28,6 +30,8 @@ class Queries:
 
 def upsert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], update: str | None = None) -> None:
     """Write whole rows. `update` is the SET clause for a key that exists: None replaces the row, "" keeps it."""
+    for at in (at for at, column in enumerate(table.columns) if isinstance(column.type, ReasonText)):
+        rows = [(*row[:at], row[at].dump(), *row[at + 1 :]) if row[at] else row for row in rows]
     if rows:
         # Straight to the driver: binding by name costs more than the write itself, and a page has many links.
         connection.exec_driver_sql(_upsert_sql(table, update, connection.dialect.name), list(rows))

@@ -7,7 +7,6 @@ from focused.language.folding import HAN
 from focused.language.summary import language
 from focused.records.page import Example
 
-OTHER_LANGUAGE = "a translation into another language"
 # A keyword is too short to tell more than its script, so each script stands for its most written language.
 _SCRIPTS = {
     "ja": "\u3040-\u30ff",

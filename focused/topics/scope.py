@@ -7,11 +7,12 @@ from unicodedata import normalize
 from urllib.parse import unquote, urlsplit
 
 from focused.records.feature import Reach
+from focused.records.reason import Reason
+from focused.records.reasons import BLOCKED_DOMAIN, BLOCKED_URL, OUTSIDE_DOMAINS, OUTSIDE_URLS, TOO_DEEP
 from focused.records.urls import origin_of
 from focused.topics.topic import Topic
 
-BLOCKED_DOMAIN = "blocked domain"
-OUT_OF_SCOPE = (BLOCKED_DOMAIN, "blocked URL", "too deep", "outside the allowed domains", "outside the allowed URLs")
+OUT_OF_SCOPE = (BLOCKED_DOMAIN, BLOCKED_URL, TOO_DEEP, OUTSIDE_DOMAINS, OUTSIDE_URLS)
 
 
 class Scope:
@@ -23,23 +24,23 @@ class Scope:
         self._is_blocked = url_matcher(topic.blocked_urls) if topic.blocked_urls else None
         self._max_depth = topic.max_depth
 
-    def block(self, url: str) -> str | None:
+    def block(self, url: str) -> Reason | None:
         """Why the URL is never fetched, even as a seed or after a redirect."""
         if self._blocked_domains and self._blocked_domains & _domains(origin_of(url)):
             return BLOCKED_DOMAIN
         if self._is_blocked and self._is_blocked(url):
-            return "blocked URL"
+            return BLOCKED_URL
         return None
 
-    def refusal(self, url: str, depth: int, reach: Reach = Reach.SCOPE) -> str | None:
+    def refusal(self, url: str, depth: int, reach: Reach = Reach.SCOPE) -> Reason | None:
         """Why a request for the URL is out of scope."""
         if reach is Reach.SCOPE and self._max_depth is not None and depth > self._max_depth:
-            return "too deep"
+            return TOO_DEEP
         is_confined = self._allowed_domains and reach in (Reach.SCOPE, Reach.DOMAINS)
         if is_confined and not self._allowed_domains & _domains(origin_of(url)):
-            return "outside the allowed domains"
+            return OUTSIDE_DOMAINS
         if reach is Reach.SCOPE and self._is_allowed and not self._is_allowed(url):
-            return "outside the allowed URLs"
+            return OUTSIDE_URLS
         return None if reach is Reach.GIVEN else self.block(url)
 
 

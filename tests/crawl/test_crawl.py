@@ -73,13 +73,13 @@ def test_the_store_keeps_an_example_file(store, tmp_path):
 def test_limits(store, limit, pages, reason):
     run = crawl(store, seeds=f"{SITE}bird0", **limit)
     pages -= store.is_shared and "max_time" in limit  # a worker waits one delay after it claims a host
-    assert len(run.run()) == pages and reason in run.crawl.stop_reason()
+    assert len(run.run()) == pages and reason in str(run.crawl.stop_reason())
 
 
 def test_with_no_limit_it_stops_when_relevant_pages_stop_coming(store):
     web = {f"{SITE}{n}": html(f"Train {n}", TRAINS, str(n + 1)) for n in range(600)}
     run = crawl(store, web, seeds=f"{SITE}0")
-    assert len(run.run()) == 500 and "relevant" in run.crawl.stop_reason()
+    assert len(run.run()) == 500 and "relevant" in str(run.crawl.stop_reason())
 
 
 def test_a_running_crawl_takes_up_labels_and_seeds(store):

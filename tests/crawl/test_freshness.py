@@ -89,7 +89,7 @@ def test_watching_keeps_revisiting(store):
     web = {SITE: html("Home", BIRDS)}
     crawl(web, store)
     run = Offline(web, store, START + 0.9 * DAY - 30, refresh="due", watch=True, max_time=60)
-    assert run.run() == [SITE] and "seconds are up" in run.crawl.stop_reason()
+    assert run.run() == [SITE] and "seconds are up" in str(run.crawl.stop_reason())
 
 
 def test_a_feed_brings_new_pages_and_early_revisits(store):

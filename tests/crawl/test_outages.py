@@ -9,8 +9,10 @@ import pytest
 from focused.demo.server import Answer
 from focused.records.entry import Kind
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import ROBOTS_HELD_BACK
 from focused.records.urls import origin_of
 from focused.service.status import read_status
+from focused.store.format2 import reason_in
 from tests.harness import BIRDS, Offline, html, wait_until
 
 SITE, OTHER = "http://site.test/", "http://other.test/"
@@ -33,7 +35,7 @@ class Flaky(Offline):
         hosts, rules = self.crawl.frontier.hosts, self.crawl.frontier.robots.get(origin_of(entry.url))
         if entry.kind != Kind.ROBOTS and rules.failure:
             self.crawl.release(entry, contacted=False)
-            return Outcome(entry, Result.RETRY, f"robots.txt: {rules.failure}", retry_at=rules.expires_at)
+            return Outcome(entry, Result.RETRY, ROBOTS_HELD_BACK(rules.failure), retry_at=rules.expires_at)
         if not self.is_down(entry.url, self.seconds):
             hosts.note_answer(entry.host, self.now)
             return super().outcome(entry)
@@ -43,7 +45,7 @@ class Flaky(Offline):
             hosts.note_answer(entry.host, self.now)
         elif self.reason == "HTTP 503" or entry.kind != Kind.ROBOTS:
             hosts.note_failure(entry.host, self.now)
-        return Outcome(entry, Result.RETRY, self.reason)
+        return Outcome(entry, Result.RETRY, reason_in(self.reason))
 
 
 def page(url, *links):
@@ -104,7 +106,7 @@ def test_pages_are_unavailable_while_robots_txt_is_served(store):
 def test_a_host_that_dies_does_not_hold_the_crawl_and_keeps_its_queue(store):
     run = Flaky(two_hosts(), store, lambda url, time: time > 5 and url.startswith(OTHER))
     first = run.run()
-    assert run.seconds < 200 and "other.test" in run.crawl.stop_reason()
+    assert run.seconds < 200 and "other.test" in str(run.crawl.stop_reason())
     assert sorted(first + Flaky(two_hosts(), store, lambda *_: False, now=run.now + 1).run()) == sorted(two_hosts())
 
 

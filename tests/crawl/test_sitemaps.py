@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from focused.crawl.commit.listings import FAR_SITEMAP
 from focused.demo.server import Answer
+from focused.records.reasons import FAR_SITEMAP
 from tests.harness import BIRDS, Offline, html
 
 
@@ -98,4 +98,4 @@ def test_an_index_on_a_cdn_and_every_feed_of_a_seed(serve, crawl, status):
     web.pages["/robots.txt"] = f"Sitemap: {cdn.url('/index')}"
     crawl(web.url()).ok()
     found = status()
-    assert (found["fetched"], found["links_not_queued"], other.log) == (4, {FAR_SITEMAP: 1}, [])
+    assert (found["fetched"], found["links_not_queued"], other.log) == (4, {str(FAR_SITEMAP): 1}, [])

@@ -43,7 +43,7 @@ def test_a_crawl_ends_with_its_dashboard(dashboard, endless, tmp_path):
 
         def stopped_because():
             with store.read() as db:
-                return db.runs.latest().stopped_because
+                return str(db.runs.latest().stopped_because)
 
         wait_until(lambda: time.sleep(0.1) or stopped_because() == "it was interrupted")
 

@@ -2,6 +2,7 @@ import pytest
 
 from focused.frontier.admission import admit
 from focused.records.feature import Reach
+from focused.records.reasons import BLOCKED_DOMAIN, BLOCKED_URL, NOT_A_PAGE, OUTSIDE_DOMAINS, TOO_DEEP
 from focused.topics.scope import Scope
 from focused.topics.topic import Topic
 
@@ -14,11 +15,11 @@ SCOPE = Scope(
     ("url", "depth", "reason"),
     [
         ("http://www.example.org/a", 2, None),
-        ("http://example.org/a", 3, "too deep"),
-        ("http://notexample.org/", 1, "outside the allowed domains"),
-        ("http://x.ads.example.org/", 1, "blocked domain"),
-        ("http://example.org/%E7%99%BB%E5%BD%95", 1, "blocked URL"),
-        ("http://example.org/photo.JPG?size=2", 1, "not a web page"),
+        ("http://example.org/a", 3, TOO_DEEP),
+        ("http://notexample.org/", 1, OUTSIDE_DOMAINS),
+        ("http://x.ads.example.org/", 1, BLOCKED_DOMAIN),
+        ("http://example.org/%E7%99%BB%E5%BD%95", 1, BLOCKED_URL),
+        ("http://example.org/photo.JPG?size=2", 1, NOT_A_PAGE),
     ],
 )
 def test_scope(url, depth, reason):

@@ -3,6 +3,7 @@ import pytest
 from focused.frontier.frontier import Frontier
 from focused.frontier.hosts import Hosts
 from focused.frontier.robots import MAX_AGE, MAX_BYTES, Robots, Rules, product_token
+from focused.records.reasons import HTTP
 
 
 @pytest.mark.parametrize(
@@ -76,6 +77,6 @@ def test_a_hosts_delay_is_the_longest_that_its_origins_ask_for_now():
     def asking(delay, at=0):
         return Rules.parse(f"User-agent: *\nCrawl-delay: {delay}".encode(), at)
 
-    assert [learn("a", asking(600)), learn("b", asking(5)), learn("a", Rules(9, trouble="HTTP 503"))] == [600] * 3
+    assert [learn("a", asking(600)), learn("b", asking(5)), learn("a", Rules(9, failure=HTTP(503)))] == [600] * 3
     assert learn("a", Rules.parse(b"", 10)) == 5
     assert learn("a", asking(2, MAX_AGE + 1)) == 2

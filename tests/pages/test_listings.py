@@ -3,8 +3,9 @@ import gzip
 import pytest
 
 from focused.pages.limits import Unreadable
-from focused.pages.listings.reading import CUT_SHORT, MAX_URLS, TOO_LONG, may_be_listing, read_listing
+from focused.pages.listings.reading import MAX_URLS, may_be_listing, read_listing
 from focused.records.page import Download, Listed
+from focused.records.reasons import CUT_SHORT, TOO_LONG
 
 URL = "http://example.org/a?x=1&y=2"
 ESCAPED = URL.replace("&", "&amp;")

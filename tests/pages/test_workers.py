@@ -6,7 +6,8 @@ from threading import Event
 import pytest
 
 from focused.pages.limits import MAX_MEMORY, Unreadable
-from focused.pages.workers import TOO_COSTLY, Workers
+from focused.pages.workers import Workers
+from focused.records.reasons import TOO_COSTLY
 from tests.harness import BIRDS, html, wait_until
 
 SLOW = "<div>" * 500 + "<p>A bird." * 390_000
@@ -37,7 +38,7 @@ def test_a_worker_is_kept_and_hands_back_errors(workers):
     ids=["busy in C", "stuck", "memory", "crash"],
 )
 def test_a_call_past_a_limit_ends_only_its_worker(workers, code):
-    with pytest.raises(Unreadable, match=TOO_COSTLY):
+    with pytest.raises(Unreadable, match=str(TOO_COSTLY)):
         workers.call(exec, code)
     assert workers.call(len, "heron") == 5
 
@@ -54,4 +55,4 @@ def test_other_hosts_go_on_while_a_page_runs_into_its_deadline(serve, start, sta
     assert not status()["skipped"]
     command.wait().ok()
     found = status()
-    assert found["fetched"] == 5 and found["skipped"] == {TOO_COSTLY: 1}
+    assert found["fetched"] == 5 and found["skipped"] == {str(TOO_COSTLY): 1}

@@ -10,6 +10,7 @@ from warcio import ArchiveIterator
 
 from focused.demo.server import Answer
 from focused.pages.directories import read_names
+from focused.records.reasons import TIMED_OUT, TOO_LARGE
 from focused.records.urls import fingerprint
 from focused.scrapy_ext.handlers.failures import BadUrl
 from focused.scrapy_ext.handlers.ftp.answers import path_of
@@ -94,7 +95,7 @@ def test_the_limits_hold_for_a_server_that_tells_no_size_or_drips(tmp_path, craw
         crawl(",".join(seeds), "--set", "DOWNLOAD_MAXSIZE=9000", "--set", "DOWNLOAD_TIMEOUT=1", "--max-time", 4).ok()
     with store.read() as db:
         reasons = [db.queue.entry(fingerprint(seed)).reason for seed in seeds]
-    assert reasons == ["too large", None, "timed out", "timed out"]
+    assert reasons == [TOO_LARGE, None, TIMED_OUT, TIMED_OUT]
 
 
 def test_data_comes_from_the_checked_address_whichever_the_server_names(tmp_path, crawl, stored):

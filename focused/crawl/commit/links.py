@@ -10,17 +10,17 @@ from focused.crawl.commit.session_ids import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
 from focused.frontier.admission import Referrer, admit
-from focused.frontier.traps import NOTHING_NEW
 from focused.records.entry import Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.records.feature import Reach
 from focused.records.outcome import OwnRequest
 from focused.records.page import Analysis, Link, Page, Verdict
 from focused.records.priority import SUSPECT, UNEARNED, Tier
+from focused.records.reason import Reason
+from focused.records.reasons import NOFOLLOW, NOTHING_NEW, OTHER_LANGUAGE
 from focused.records.terms import TermRuns
 from focused.records.urls import host_of
 from focused.strategies import Candidates, Links, Visit
-from focused.topics.languages import OTHER_LANGUAGE
 
 Boost = tuple[int, float]  # a tier and a bonus
 _NO_BOOST = (0, 0.0)
@@ -60,7 +60,7 @@ class Linker:
         self.changed: dict[int, Entry] = {}
 
     def link(self, topics: Sequence[TopicState]) -> None:
-        refusals: dict[tuple[int, int], str] = {}
+        refusals: dict[tuple[int, int], Reason] = {}
         accepted: set[tuple[int, int]] = set()
         chosen = [self._choose(topic, refusals, accepted) for topic in topics]
         self.step.db.queue.add(self.entries[key] for key in self.new_keys)
@@ -71,7 +71,7 @@ class Linker:
             self._score(topic, indices, boosts)
 
     def _choose(
-        self, topic: TopicState, refusals: dict[tuple[int, int], str], accepted: set[tuple[int, int]]
+        self, topic: TopicState, refusals: dict[tuple[int, int], Reason], accepted: set[tuple[int, int]]
     ) -> tuple[list[list[int]], dict[int, Boost]]:
         """For each page, which of its links the topic wants; and the boosts of their targets."""
         chosen: list[list[int]] = []
@@ -105,7 +105,7 @@ class Linker:
                     boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
         return chosen, boosts
 
-    def _barred(self, source: SourcePage) -> dict[int, str]:
+    def _barred(self, source: SourcePage) -> dict[int, Reason]:
         page, own = source.analysis.page, {request.entry.key for request in source.requests}
         return {key: reason for hook in self.step.hooks for key, reason in hook.link_refusals(page, own).items()}
 
@@ -116,12 +116,12 @@ class Linker:
 
     def _refusal(
         self, topic: TopicState, source: SourcePage, link: Link, own: OwnRequest | None, is_new: bool
-    ) -> str | None:
+    ) -> Reason | None:
         depth = source.entry.depth + 1
         if own:
             return admit(topic.scope, link.url, depth, own.entry.policy.reach)
         if link.nofollow:
-            return "nofollow"
+            return NOFOLLOW
         if link.language and link.language not in topic.languages(self.step.db):
             return OTHER_LANGUAGE
         if not is_new:

@@ -11,10 +11,10 @@ from focused.records.entry import LISTINGS, Entry, Kind, State, guess_key
 from focused.records.outcome import Outcome, OwnRequest, Result
 from focused.records.page import Link, Listing, Page, Verdict
 from focused.records.priority import Tier
+from focused.records.reasons import FAR_SITEMAP
 from focused.records.urls import fingerprint, host_of, origin_of, resolve
 
 _INDEX_LEVELS, _FEEDS_A_SEED = 2, 50
-FAR_SITEMAP = "a sitemap on another host, or nested too deep"
 _RETRIES_OF_A_GUESS = 1  # some servers answer 500 for whatever they lack, and a crawl must not wait for those
 _SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
 

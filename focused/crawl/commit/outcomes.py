@@ -14,6 +14,7 @@ from focused.frontier import retries, robots
 from focused.frontier.robots import Rules
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import NOT_KNOWN, TOO_MANY_REDIRECTS, status_of
 from focused.records.urls import fingerprint
 from focused.store.pages import StoredPage
 
@@ -73,7 +74,7 @@ def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -
 def _after(step: Step, outcome: Outcome) -> Entry:
     """The queue's row after the outcome."""
     if outcome.result is Result.REDIRECTED and outcome.entry.redirects >= MAX_REDIRECTS:
-        outcome.result, outcome.reason = Result.FAILED, "too many redirects"
+        outcome.result, outcome.reason = Result.FAILED, TOO_MANY_REDIRECTS
     elif outcome.result is Result.RETRY and retries.is_last_attempt(outcome.entry):
         outcome.result = Result.FAILED
     entry = replace(outcome.entry, state=_STATES[outcome.result], reason=outcome.reason, due_at=None, redirect_to=None)
@@ -126,8 +127,8 @@ def _record_robots(step: Step, outcome: Outcome) -> None:
         wait = retries.wait_after(failures if is_passing else retries.MAX_ATTEMPTS)
         result = Result.RETRY if is_passing else outcome.result
         again_at = step.findings.due.get(entry.key) or max(outcome.retry_at or 0, step.steady + wait)
-        step.rules.append((origin, Rules(again_at, None, outcome.reason or "not known", result, failures + 1)))
+        step.rules.append((origin, Rules(again_at, None, outcome.reason or NOT_KNOWN, result, failures + 1)))
 
 
 def _is_missing(outcome: Outcome) -> bool:
-    return outcome.result is Result.FAILED and (outcome.reason or "").startswith(("HTTP 3", "HTTP 4"))
+    return outcome.result is Result.FAILED and 300 <= status_of(outcome.reason) < 500

@@ -8,6 +8,7 @@ from focused.records.entry import Kind, State, policy_of
 from focused.records.feature import Reach
 from focused.records.outcome import Outcome
 from focused.records.priority import Tier
+from focused.records.reasons import NOT_KNOWN, REDIRECTED
 
 MAX_REDIRECTS = 10
 
@@ -46,4 +47,4 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
     if wanted:
         db.queue.save([target])
     elif known is None and not source.is_guess:
-        db.queue.save([replace(target, state=State.SKIPPED, reason=f"redirected: {why}")])
+        db.queue.save([replace(target, state=State.SKIPPED, reason=REDIRECTED(why or NOT_KNOWN))])

@@ -8,10 +8,10 @@ from focused.crawl.step import Step
 from focused.pages.fingerprints import say_different_things, share_kept
 from focused.records.entry import Entry, State
 from focused.records.page import Link, Page
+from focused.records.reasons import OTHER_SESSION
 from focused.records.urls import fingerprint, origin_of, split_session
 from focused.store.traps import Parameter, TrapQueries
 
-OTHER_SESSION = "trap: another session id"
 # How often another value must give the same page. A short value is more likely the number of a sitting.
 _PROOFS, _PROOFS_IF_SHORT, _SHORT = 2, 10, 5
 _SAME_FOR_ONE_DIFFERENT = 3

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from focused.crawl.step import Step
-from focused.frontier.traps import NOTHING_NEW
 from focused.records.entry import Entry
 from focused.records.page import Analysis
 from focused.records.priority import SUSPECT
+from focused.records.reasons import NOTHING_NEW
 from focused.store.traps import TrapQueries
 
 

@@ -11,9 +11,10 @@ from focused.records.entry import LISTINGS, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, Result
 from focused.records.packing import body_digest
 from focused.records.priority import Tier
+from focused.records.reasons import HTTP, SOFT_404
 from focused.store.pages import NewVersion, StoredPage
 
-NOT_FOUND = ("HTTP 404", "HTTP 410", "soft 404")
+NOT_FOUND = (HTTP(404), HTTP(410), SOFT_404)
 
 
 def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> SourcePage | None:

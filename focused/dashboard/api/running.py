@@ -124,4 +124,4 @@ def _state(crawl: OpenCrawl, run: Run | None, is_running: bool) -> tuple[State, 
         return "running", None
     if process and (error := process.error()) and not (run and run.started_at > process.ended_at):
         return "failed", error
-    return "stopped", run and (run.stopped_because or "its process was killed")
+    return "stopped", run and (run.stopped_because.words() if run.stopped_because else "its process was killed")

@@ -4,6 +4,7 @@ from focused.records.feature import Feature
 
 FEATURE = Feature(
     __name__,
+    reasons="reasons",
     fields="fields:BrowserFields",
     preflight="program:check_browser",
     crawl_hook="crawl_hook:ShellRevisits",

@@ -16,11 +16,15 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from focused.features.browser.reasons import CORS, HOST_RESTING, PAGE_CLOSED
 from focused.frontier import robots
 from focused.frontier.robots import Rules
 from focused.middlewares import retry_after
 from focused.records.entry import Entry
+from focused.records.errors import ReasonedError
 from focused.records.outcome import Result
+from focused.records.reason import Reason
+from focused.records.reasons import BAD_REDIRECT, FORBIDDEN_BY_ROBOTS, HTTP, TOO_MANY_REDIRECTS
 from focused.records.urls import host_of, origin_of, resolve
 from focused.scrapy_ext.fetch import FOR_PAGE, Fetch
 from focused.scrapy_ext.handlers.failures import describe_failure, describe_refusal
@@ -35,10 +39,10 @@ _ROBOTS_AGAIN_AFTER = 30.0
 _SCRIPTS_KEPT_FOR, _SCRIPTS_KEPT, _SCRIPT_BYTES_KEPT = 600.0, 1000, 64 * 2**20
 
 
-class Unanswered(Exception):
+class Unanswered(ReasonedError):
     """A request was not allowed, or failed. With Result.RETRY it may work later."""
 
-    def __init__(self, reason: str, result: Result = Result.SKIPPED, status: int | None = None) -> None:
+    def __init__(self, reason: Reason, result: Result = Result.SKIPPED, status: int | None = None) -> None:
         super().__init__(reason)
         self.result, self.status = result, status
 
@@ -94,7 +98,7 @@ class Courier:
             if response.status not in _REDIRECTS or not location:
                 return response
             request = _redirected(request, response.status, location.decode("utf-8", "replace"))
-        raise Unanswered("too many redirects", status=response.status)
+        raise Unanswered(TOO_MANY_REDIRECTS, status=response.status)
 
     def _script_bytes(self) -> int:
         return sum(len(response.body) for _, response in self._scripts.values())
@@ -106,13 +110,13 @@ class Courier:
         if rules.failure:
             raise Unanswered(rules.failure, rules.result)
         if not rules.allows(request.url, self._crawl.agent):
-            raise Unanswered("forbidden by robots.txt")
+            raise Unanswered(FORBIDDEN_BY_ROBOTS)
         if request.method == "POST" and origin_of(request.url) != origin_of(asker.url):
             # Playwright answers the browser's preflights itself, always with yes.
             headers = {"Origin": origin_of(asker.url), "Access-Control-Request-Method": "POST"}
             preflight = request.replace(method="OPTIONS", body=b"", headers=headers)
             if not is_shared_with(asker.url, await self._download(preflight, asker)):
-                raise Unanswered("forbidden by CORS")
+                raise Unanswered(CORS)
 
     async def _rules(self, origin: str, asker: Asker) -> Rules:
         frontier = self._crawl.frontier
@@ -132,7 +136,7 @@ class Courier:
             if asker.is_over:  # which says nothing about the origin
                 raise
             if error.status not in _REDIRECTS:
-                return Rules(self._crawl.clock() + _ROBOTS_AGAIN_AFTER, None, str(error), error.result)
+                return Rules(self._crawl.clock() + _ROBOTS_AGAIN_AFTER, None, error.reason, error.result)
             body = b""
         return await self._session.in_thread(self._save_rules, origin, body)
 
@@ -173,7 +177,7 @@ class Courier:
             else:
                 self._hosts.note_answer(host, clock())
         if response.status in (408, 429) or (response.status >= 500 and request.method != "OPTIONS"):
-            raise Unanswered(f"HTTP {response.status}", Result.RETRY, response.status)
+            raise Unanswered(HTTP(response.status), Result.RETRY, response.status)
         return response
 
     async def _wait_for_turn(self, host: str, asker: Asker) -> None:
@@ -183,13 +187,13 @@ class Courier:
             if wait <= 0:
                 return
             if self._hosts[host].backoff_until - now > _LONGEST_WAIT:
-                raise Unanswered("its host is resting", Result.RETRY, 429)
+                raise Unanswered(HOST_RESTING, Result.RETRY, 429)
             asker.waiting += wait < inf
             try:
                 await asyncio.sleep(min(wait, _POLL))
             finally:
                 asker.waiting -= wait < inf
-        raise Unanswered("the page is closed")
+        raise Unanswered(PAGE_CLOSED)
 
 
 def is_shared_with(page_url: str, response: Response) -> bool:
@@ -201,7 +205,7 @@ def is_shared_with(page_url: str, response: Response) -> bool:
 def _redirected(request: Request, status: int, location: str) -> Request:
     url = resolve(location, request.url)
     if url is None:
-        raise Unanswered("redirected to a bad URL")
+        raise Unanswered(BAD_REDIRECT)
     request, source = request.replace(url=url), request.url
     request.meta["redirect_urls"] = [*request.meta.get("redirect_urls", []), source]
     if origin_of(url) != origin_of(source):

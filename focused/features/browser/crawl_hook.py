@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from focused.crawl.hooks import CrawlHook, RunContext
 from focused.crawl.step import Step
 from focused.features.browser.fields import BrowserFields
-from focused.features.browser.shells import EMPTY_SHELL
+from focused.features.browser.reasons import EMPTY_SHELL
 from focused.records.entry import State
 from focused.store import Database
 

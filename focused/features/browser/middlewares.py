@@ -8,7 +8,8 @@ from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
 from focused.features.browser.fields import BrowserFields
-from focused.features.browser.shells import EMPTY_SHELL, could_be_shell, is_shell
+from focused.features.browser.reasons import EMPTY_SHELL
+from focused.features.browser.shells import could_be_shell, is_shell
 from focused.pages.formats import is_html
 from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result

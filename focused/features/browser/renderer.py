@@ -11,6 +11,7 @@ from w3lib.encoding import html_body_declared_encoding, http_content_type_encodi
 
 from focused.features.browser.chromium import Chromium
 from focused.features.browser.courier import Asker, Courier, Unanswered
+from focused.features.browser.reasons import CRASHED, SCRIPT_REQUEST
 from focused.features.browser.shells import is_shell_html
 from focused.features.browser.tab import Tab
 from focused.features.browser.traffic import Traffic
@@ -49,7 +50,7 @@ class Renderer:
                 async with self._places:
                     return await self._render(fetch, request, response)
         except Unanswered as error:
-            fetch.outcome.result, fetch.outcome.reason = error.result, str(error)
+            fetch.outcome.result, fetch.outcome.reason = error.result, error.reason
             return None
 
     async def close(self) -> None:
@@ -69,7 +70,7 @@ class Renderer:
         except Exception as error:  # not only Error: Playwright raises a bare Exception once its driver is gone
             logger.log(logging.DEBUG if isinstance(error, Error) else logging.INFO, "Rendering failed", exc_info=True)
             # Another page may have brought the browser down.
-            raise Unanswered("the browser crashed", Result.FAILED if fetch.entry.attempts else Result.RETRY) from error
+            raise Unanswered(CRASHED, Result.FAILED if fetch.entry.attempts else Result.RETRY) from error
         if traffic.moved_to:
             headers = {name: values for name, values in request.headers.items() if name != b"Content-Type"}
             return request.replace(url=traffic.moved_to, method="GET", body=b"", headers=headers)
@@ -83,9 +84,9 @@ class Renderer:
         missed = [(url, error) for url, error in unanswered if is_empty or origin_of(url) == origin_of(entry.url)]
         passing = [error for _, error in missed if error.result is Result.RETRY]
         if passing and entry.attempts < _RETRIES:
-            raise Unanswered(f"a script's request: {passing[0]}", Result.RETRY)
+            raise Unanswered(SCRIPT_REQUEST(passing[0].reason), Result.RETRY)
         if entry.kind == Kind.REVISIT and (passing or is_empty):  # what the store has is better
-            raise Unanswered(f"a script's request: {(passing or [missed[0][1]])[0]}", Result.FAILED)
+            raise Unanswered(SCRIPT_REQUEST((passing or [missed[0][1]])[0].reason), Result.FAILED)
         for url, error in missed:
             if (entry.host, str(error)) not in self._warned:
                 self._warned.add((entry.host, str(error)))

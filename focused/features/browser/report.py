@@ -13,7 +13,7 @@ class ShellReport(Report):
     inspect_flag = InspectFlag("render", "Run the scripts of URLs; needs the browser extra.", {"render_urls": ["."]})
 
     def status(self, db: "Database") -> dict[str, Any]:
-        from focused.features.browser.shells import EMPTY_SHELL
+        from focused.features.browser.reasons import EMPTY_SHELL
         from focused.records.entry import State
 
         return {"shells": db.queue.count_by_reason(State.DONE).get(EMPTY_SHELL, 0)}

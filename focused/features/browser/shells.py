@@ -7,7 +7,6 @@ from focused.pages.formats import decode, is_html
 from focused.pages.markup import quick_tree
 from focused.records.page import Download, Page
 
-EMPTY_SHELL = "an empty shell"  # noted on an entry that is done
 _NOTICE_WORDS = 5  # "Loading, please wait a moment"
 _FEW_WORDS = 25
 # A shop's frame may have this many, in menus and notices that are not marked as such.

@@ -7,10 +7,12 @@ from time import monotonic
 from playwright.async_api import BrowserContext, Error
 
 from focused.features.browser.courier import Asker, Unanswered
+from focused.features.browser.reasons import RENDERING_INTERRUPTED, RENDERING_TIMED_OUT
 from focused.features.browser.shells import is_shell_html
 from focused.features.browser.snapshot import Snapshots
 from focused.features.browser.traffic import Traffic
 from focused.records.outcome import Result
+from focused.records.reasons import TOO_LARGE
 
 _TICK = 0.1
 # Seconds without a request. The longer wait is for a page that is still empty, or that never stops moving.
@@ -30,13 +32,13 @@ class Tab:
                 if self._traffic.moved_to:
                     return ""
                 if must_stop():
-                    raise Unanswered("rendering was interrupted", Result.RETRY)
+                    raise Unanswered(RENDERING_INTERRUPTED, Result.RETRY)
                 if self._has_crashed or not (context.browser and context.browser.is_connected()):
                     raise Error("crashed")
                 # A host's delay is our own doing, and does not count against the page.
                 seconds -= 0 if self._asker.waiting else _TICK
                 if seconds <= 0:
-                    raise Unanswered("rendering timed out", Result.FAILED)
+                    raise Unanswered(RENDERING_TIMED_OUT, Result.FAILED)
             return reading.result()
         finally:
             self._asker.is_over = True
@@ -57,7 +59,7 @@ class Tab:
                 continue
             quiet_since, html = traffic.active_at, await snapshots.take()
             if len(html) > self._max_bytes:
-                raise Unanswered("too large")
+                raise Unanswered(TOO_LARGE)
             is_quiet = not traffic.pending and traffic.active_at == quiet_since
             has_settled = html == before and not is_shell_html(html)
             if is_quiet and before is not None and (has_settled or monotonic() - quiet_since > _LONG_QUIET):

@@ -11,6 +11,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from focused.features.browser.courier import Asker, Courier, Unanswered, is_shared_with
+from focused.features.browser.reasons import CORS, MANY_REQUESTS
+from focused.records.reasons import TOO_LARGE
 from focused.records.urls import fingerprint, resolve
 
 _MOST_REQUESTS = 100
@@ -72,7 +74,7 @@ class Traffic:
         if self._asked[key] >= _MOST_REPEATS:
             return None
         if self._asked.total() >= _MOST_REQUESTS:
-            self._note(url, Unanswered(f"more than {_MOST_REQUESTS} requests"))
+            self._note(url, Unanswered(MANY_REQUESTS(_MOST_REQUESTS)))
             return None
         self._asked[key] += 1
         headers = {name: value for name, value in asked.headers.items() if not name.startswith(_NOT_SENT)}
@@ -83,14 +85,14 @@ class Traffic:
         self.pending += 1
         try:
             if self._bytes_left <= 0:
-                raise Unanswered("too large")
+                raise Unanswered(TOO_LARGE)
             response = await (self._courier.script if kind == "script" else self._courier.fetch)(request, self._asker)
             self._bytes_left -= len(response.body)
             if self._bytes_left < 0:
-                raise Unanswered("too large")
+                raise Unanswered(TOO_LARGE)
             # The browser does not see redirects, and would take another origin's answer for the page's own.
             if kind in _DATA and response.url != request.url and not is_shared_with(self._asker.url, response):
-                raise Unanswered("forbidden by CORS")
+                raise Unanswered(CORS)
             return response
         except Unanswered as error:
             self._note(request.url, error)

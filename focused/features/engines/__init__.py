@@ -6,6 +6,7 @@ QUERY = "query"  # the kind of a request to an engine
 
 FEATURE = Feature(
     __name__,
+    reasons="reasons",
     fields="fields:EngineFields",
     options="fields:EngineOptions",
     kinds={

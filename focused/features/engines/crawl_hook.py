@@ -11,6 +11,7 @@ from focused.features.engines.fields import EngineFields, EngineOptions
 from focused.features.engines.ledger import PART, EngineRecord, HitPage, load_ledger, save_ledger
 from focused.features.engines.merging import spread
 from focused.features.engines.question import Question, url_of
+from focused.features.engines.reasons import WITHDRAWN
 from focused.records.outcome import Outcome, Result
 from focused.records.urls import fingerprint
 from focused.store import Database
@@ -143,6 +144,6 @@ class Searching(RequestSource):
 def _withdraw(step: Step, account: EngineRecord) -> None:
     """An engine that this run does not use is not contacted, whatever an earlier run left in the queue."""
     entries = list(step.db.queue.entries(account.pending).values())
-    step.withdraw(entries, "query withdrawn")
+    step.withdraw(entries, WITHDRAWN)
     account.unanswered += [question.query for question in map(Question.of, entries) if question.page == 1]
     account.pending = []

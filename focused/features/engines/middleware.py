@@ -13,6 +13,7 @@ from focused.features.engines.registry import checked_ask, checked_results, make
 from focused.middlewares import MAY_PASS, end_fetch, retry_after
 from focused.records.outcome import Result
 from focused.records.page import Download
+from focused.records.reason import TEXT
 from focused.scrapy_ext.fetch import META_KEY, Fetch
 from focused.scrapy_ext.middlewares.analysis import download_of
 from focused.scrapy_ext.session import SessionPart
@@ -37,7 +38,7 @@ class RefusalMiddleware(SessionPart):
         if (fetch := Fetch.of(request)) and fetch.entry.kind == QUERY and response.status in MAY_PASS:
             engine = make_engine(Question.of(fetch.entry).engine)
             if reason := engine.refusal(download_of(fetch, response)):
-                end_fetch(fetch, Result.FAILED, reason)
+                end_fetch(fetch, Result.FAILED, TEXT(reason))
         return response
 
 
@@ -56,7 +57,7 @@ def _read_answer(fetch: Fetch, answer: Download) -> None:
         outcome.results = checked_results(make_engine(question.engine), answer, question.cursor)
         outcome.result, outcome.reason = Result.FETCHED, None
     except EngineError as error:
-        outcome.result, outcome.reason = Result.FAILED, str(error)
+        outcome.result, outcome.reason = Result.FAILED, TEXT(str(error))
         if error.wait is not None:
             now = crawl.clock()
             asked_for = retry_after(answer.headers.get("retry-after", "").encode("latin-1"), now)

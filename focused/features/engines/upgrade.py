@@ -3,6 +3,7 @@
 from sqlalchemy import Connection, delete, select, update
 
 from focused.features.engines import QUERY
+from focused.features.engines.reasons import WITHDRAWN
 from focused.records.entry import State
 from focused.store.private_sites import PrivateSiteQueries
 from focused.store.schema import evidence, queue, states
@@ -16,5 +17,5 @@ def withdraw_private_queries(connection: Connection) -> None:
     connection.execute(
         update(evidence).where(evidence.c.key.in_(select(queue.c.key).where(waiting))).values(waiting=False)
     )
-    connection.execute(update(queue).where(waiting).values(state=State.SKIPPED, reason="query withdrawn", due_at=None))
+    connection.execute(update(queue).where(waiting).values(state=State.SKIPPED, reason=WITHDRAWN, due_at=None))
     connection.execute(delete(states).where(states.c.part == "engines"))

@@ -6,6 +6,7 @@ FORM = "form"  # the kind of a form's submission, and of the later pages of its 
 
 FEATURE = Feature(
     __name__,
+    reasons="reasons",
     fields="fields:FormFields",
     kinds={FORM: RequestKind(is_managed=True)},
     crawl_hook="crawl_hook:FormSource",

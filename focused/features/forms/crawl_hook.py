@@ -12,10 +12,12 @@ from focused.features.forms.markup.safety import refusal
 from focused.features.forms.querying.asking import FIRST_PROMISE, ask
 from focused.features.forms.querying.exchange import Exchange
 from focused.features.forms.querying.requests import send
+from focused.features.forms.reasons import SWITCHED_OFF
 from focused.features.forms.tables import FormQueries, StoredForm
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome
 from focused.records.page import Download
+from focused.records.reason import Reason
 from focused.records.urls import fingerprint, host_of
 from focused.store import Database
 from focused.store.topics import LearnedState
@@ -27,9 +29,9 @@ _SEEN = "forms"  # the topic's state that says how many of the stored pages were
 
 
 class NoForms(CrawlHook):
-    def refusal(self, entry: Entry) -> str | None:
+    def refusal(self, entry: Entry) -> Reason | None:
         """An earlier run may have left a request in the queue."""
-        return "forms are not filled in" if entry.kind == FORM else None
+        return SWITCHED_OFF if entry.kind == FORM else None
 
 
 class FormSource(RequestSource):

@@ -30,7 +30,7 @@ def form_rows(db: Database, topic: str | None = None) -> list[dict[str, Any]]:
     for key, (form, url) in found.items():
         filled = [stored for name in names if (stored := db.of(FormQueries).get(name, key))]
         row = {"page": url} | describe(form) | {"relevant_on_host": relevant[host_of(url)]}
-        row["closed_because"] = next((each.closed_because for each in filled if each.closed_because), None)
+        row["closed_because"] = next((str(each.closed_because) for each in filled if each.closed_because), None)
         rows.append(row | {"queries": [query for stored in filled for query in _query_rows(db, stored)]})
     return sorted(rows, key=lambda row: -row["relevant_on_host"])
 
@@ -39,5 +39,6 @@ def _query_rows(db: Database, form: StoredForm) -> Iterator[dict[str, Any]]:
     queries = db.of(FormQueries).queries(form)
     yields = yields_of(db, form.topic, queries)
     for query, new, gain in zip(queries, yields.new, yields.gains, strict=True):
-        row = {"topic": form.topic, "filling": query.filling, "reply": query.reply, "reason": query.reason}
+        reason = query.reason and str(query.reason)
+        row = {"topic": form.topic, "filling": query.filling, "reply": query.reply, "reason": reason}
         yield row | {"pages": query.pages, "results": len(query.results), "new": new, "new_relevant": gain}

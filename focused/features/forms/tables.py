@@ -2,13 +2,15 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 
 import numpy as np
 from sqlalchemy import Column, Double, Integer, LargeBinary, Table, Text, func, select, update
 
-from focused.store.schema import Int64, key_column, metadata, name_column, pages, required, verdicts
+from focused.records.reason import Reason
+from focused.store.schema import Int64, ReasonText, key_column, metadata, name_column, pages, required, verdicts
 from focused.store.sql import KEYS, Queries, upsert
 
 # The search forms that a topic may fill in; the columns are StoredForm.
@@ -24,7 +26,7 @@ forms = Table(
     required("due", Int64),
     Column("awaited", Int64, index=True),
     required("errors", Integer),
-    Column("closed_because", Text),
+    Column("closed_because", ReasonText),
 )
 
 # After the first two, the columns are FormQuery.
@@ -36,7 +38,7 @@ form_queries = Table(
     key_column("number"),
     required("filling", Text),  # JSON
     Column("reply", Text),
-    Column("reason", Text),
+    Column("reason", ReasonText),
     required("pages", Integer),
     required("results", LargeBinary),  # 64-bit keys
 )
@@ -63,7 +65,7 @@ class StoredForm:
     due: int = 0  # its next query waits until the store has this many pages
     awaited: int | None = None  # the key of its request that is in the queue
     errors: int = 0  # in a row
-    closed_because: str | None = None
+    closed_because: Reason | None = None
 
 
 @dataclass(slots=True)
@@ -71,14 +73,14 @@ class FormQuery:
     number: int
     filling: dict[str, str]  # by field name; the other fields kept their values
     reply: Reply | None = None  # None until its first page is in
-    reason: str | None = None  # for an error
+    reason: Reason | None = None  # for an error
     pages: int = 0  # of results
     results: list[int] = field(default_factory=list)  # their keys
 
 
 class FormQueries(Queries):
     def save(self, form: StoredForm) -> None:
-        upsert(self.connection, forms, [astuple(form)])
+        upsert(self.connection, forms, [attrgetter(*forms.columns.keys())(form)])
 
     def get(self, topic: str, key: int) -> StoredForm | None:
         row = self.connection.execute(select(forms).where(forms.c.topic == topic, forms.c.key == key)).first()

@@ -2,4 +2,4 @@
 
 from focused.records.feature import Feature
 
-FEATURE = Feature(__name__, page_hook="page_hook:ForumPages", crawl_hook="crawl_hook:ThreadLinks")
+FEATURE = Feature(__name__, reasons="reasons", page_hook="page_hook:ForumPages", crawl_hook="crawl_hook:ThreadLinks")

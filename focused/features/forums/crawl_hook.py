@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 from focused.crawl.hooks import CrawlHook, RunContext
 from focused.features.forums.addresses import other_pages, other_views
+from focused.features.forums.reasons import OTHER_VIEW
 from focused.records.page import Page, Verdict
+from focused.records.reason import Reason
 from focused.store import Database
 
-OTHER_VIEW = "trap: another view of a forum"
 _SOON, _FADING = 1.0, 0.9
 
 
@@ -19,7 +20,7 @@ class ThreadLinks(CrawlHook):
     def for_run(cls, db: Database, run: RunContext) -> Sequence[CrawlHook]:
         return [cls(bool(run.options.trap_limit))]
 
-    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, str]:
+    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, Reason]:
         views = other_views(page) if self._avoids_traps and page.notes.get("is_forum") else set()
         return dict.fromkeys(views.difference(own), OTHER_VIEW)
 

@@ -4,6 +4,7 @@ from focused.records.feature import Feature
 
 FEATURE = Feature(
     __name__,
+    reasons="reasons",
     fields="fields:LoginFields",
     crawl_hook="crawl_hook:LoginLinks",
     settings={"DOWNLOADER_MIDDLEWARES": {f"{__name__}.middleware.LoginMiddleware": 995}},

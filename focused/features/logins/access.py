@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 from focused.crawl.topic_state import TopicState
 from focused.features.logins.actions import Sign, sign_of_url
+from focused.features.logins.reasons import ACTION, FOREIGN, MAY_ACT
 from focused.features.logins.tables import LoginQueries
 from focused.records.entry import Entry, Kind
+from focused.records.reason import Reason
 from focused.records.sites import sites_of
 from focused.records.urls import fingerprint, origin_of
 from focused.store import Database
-
-ACTION, MAY_ACT, FOREIGN = "action link", "may act on the account", "linked only from other sites"
 
 WITHHELD = "account withheld"  # among an outcome's flags
 
 
 class Access(NamedTuple):
     is_fetched: bool
-    reason: str | None = None  # why the account is withheld
+    reason: Reason | None = None  # why the account is withheld
 
 
 SIGNED = Access(True)

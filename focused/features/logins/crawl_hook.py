@@ -9,16 +9,18 @@ from focused.crawl.topic_state import TopicState
 from focused.features.logins.access import SIGNED, WITHHELD, access_to, given_keys, speaks_for_site
 from focused.features.logins.actions import Sign, sign_of_url, signs_of_links
 from focused.features.logins.fields import logins_of
-from focused.features.logins.login import LOGOUT, Login
+from focused.features.logins.login import Login
+from focused.features.logins.reasons import LOGOUT
 from focused.features.logins.refused import queue_refused_pages
 from focused.features.logins.repeats import Repeats
 from focused.features.logins.tables import LoginQueries
 from focused.pages.sign_in import is_logout
-from focused.records.credentials import NO_CREDENTIALS
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download, Page
 from focused.records.priority import Tier
+from focused.records.reason import Reason
+from focused.records.reasons import NO_CREDENTIALS
 from focused.records.sites import covers, sites_of
 from focused.records.urls import fingerprint, origin_of
 from focused.store import Database
@@ -35,7 +37,7 @@ class LoginLinks(CrawlHook):
         hooks: list[CrawlHook] = [cls(run.active, logins)] if logins or db.private_sites.sites() else []
         return [*hooks, Repeats()] if db.queue.with_reason(State.FAILED, [NO_CREDENTIALS]) else hooks
 
-    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, str]:
+    def link_refusals(self, page: Page, own: Collection[int]) -> Mapping[int, Reason]:
         ours = (link for link in page.links if any(login.covers(link.url) for login in self._logins))
         return {link.key: LOGOUT for link in ours if is_logout(link.url, link.anchor)}
 

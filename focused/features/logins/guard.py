@@ -5,16 +5,18 @@ from scrapy.downloadermiddlewares.httpcompression import HttpCompressionMiddlewa
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.features.logins.access import ACTION, SIGNED, WITHHELD, Access, access_to
+from focused.features.logins.access import SIGNED, WITHHELD, Access, access_to
 from focused.features.logins.actions import Sign, sign_of_post, sign_of_url
 from focused.features.logins.crawl_hook import LoginLinks, add_sites
 from focused.features.logins.login import Login
+from focused.features.logins.reasons import ACTION
 from focused.features.logins.tables import LoginQueries
 from focused.features.logins.walls import WallCheck
 from focused.middlewares import end_fetch
 from focused.records.credentials import is_secret_name
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
+from focused.records.reasons import HTTP
 from focused.records.sites import sites_of
 from focused.scrapy_ext.fetch import FOR_PAGE, Fetch
 from focused.scrapy_ext.session import Session
@@ -43,7 +45,7 @@ class ReadOnlyGuard:
             if fetch.entry.kind != Kind.REVISIT:
                 fetch.outcome.flags.add(WITHHELD)
             if fetch.entry.kind == Kind.ROBOTS:
-                end_fetch(fetch, Result.FAILED, "HTTP 302")  # as a file that redirects without end
+                end_fetch(fetch, Result.FAILED, HTTP(302))  # as a file that redirects without end
             end_fetch(fetch, Result.SKIPPED, access.reason)
         fetch.outcome.flags.add(WITHHELD)
         request.meta[_WITHHELD_BECAUSE] = access.reason

@@ -14,7 +14,6 @@ from focused.records.sites import covers
 from focused.records.urls import origin_of, suffix_list
 from focused.topics.fields import Hint, Words, field_name, web_url
 
-LOGOUT = "log-out link"
 # A topic may come from someone else, by file, store or Scrapyd. It can read only variables that were set for this.
 PREFIX = "FOCUSED_LOGIN_"
 _VARIABLE = re.compile(rf"\$(?:({PREFIX}\w+)|\{{({PREFIX}\w+)\}})", re.ASCII)

@@ -12,8 +12,8 @@ from focused.features.logins.login import distinct
 from focused.features.logins.repeats import Repeats
 from focused.features.logins.tables import LoginQueries
 from focused.middlewares import end_fetch
-from focused.records.credentials import NO_CREDENTIALS
 from focused.records.outcome import Result
+from focused.records.reasons import NO_CREDENTIALS
 from focused.records.sites import sites_of
 from focused.records.urls import origin_of
 from focused.scrapy_ext.fetch import Fetch

@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from focused.crawl.step import Step
 from focused.features.logins.login import Login
-from focused.features.logins.tables import EXPIRED, FAILED, LoginQueries
+from focused.features.logins.reasons import EXPIRED, FAILED
+from focused.features.logins.tables import LoginQueries
 from focused.pages.sign_in import is_login_url
 from focused.records.entry import Entry, State
+from focused.records.reasons import HTTP
 from focused.records.urls import host_of
 
-_UNAUTHORISED, _FORBIDDEN = "HTTP 401", "HTTP 403"
+_UNAUTHORISED, _FORBIDDEN = HTTP(401), HTTP(403)
 _CHANCES_WHEN_FORBIDDEN = 2  # some sites say so of an expired login, but most mean the page
 
 

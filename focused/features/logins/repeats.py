@@ -8,9 +8,10 @@ from dataclasses import replace
 
 from focused.crawl.hooks import CrawlHook
 from focused.crawl.step import Step
-from focused.records.credentials import NO_CREDENTIALS, SECRETS
+from focused.records.credentials import SECRETS
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import NO_CREDENTIALS
 
 logger = logging.getLogger("focused.logins")
 

@@ -15,14 +15,15 @@ from focused.features.logins.account import Account
 from focused.features.logins.actions import Sign, sign_of_url
 from focused.features.logins.form import log_in
 from focused.features.logins.form_finder import LoginFailed
-from focused.features.logins.login import LOGOUT, Login
-from focused.features.logins.tables import EXPIRED, FAILED
+from focused.features.logins.login import Login
+from focused.features.logins.reasons import EXPIRED, FAILED, LOGIN_PAGE, LOGOUT
 from focused.features.logins.visit import SignedFetch, TryLater
 from focused.features.logins.walls import WallCheck, leads_to_login
 from focused.middlewares import end_fetch
 from focused.pages.sign_in import is_account_url, is_logout
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
+from focused.records.reason import Reason
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.handlers.failures import describe_failure
 
@@ -45,7 +46,7 @@ class LoginSite:
         self._next_login_at = -inf
         self._refusals = 0
         self._was_accepted = self._has_warned = False
-        self._closed_because: str | None = None
+        self._closed_because: Reason | None = None
 
     async def fetch(self, fetch: Fetch, request: Request) -> Response:
         visit = SignedFetch(fetch, self._account, self._compression)
@@ -60,7 +61,7 @@ class LoginSite:
             else:
                 answer = await self._page(fetch, visit, request)
         except TryLater as error:
-            end_fetch(fetch, Result.RETRY, str(error))
+            end_fetch(fetch, Result.RETRY, error.reason)
         return self._account.without_secrets(answer.response)
 
     async def fetch_for_a_page(self, request: Request) -> Response:
@@ -78,7 +79,7 @@ class LoginSite:
         is_refused = await self._is_refusal(fetch, visit, answer)
         # Many sites wall off the paths that they do not have.
         if is_refused and (fetch.entry.is_guess or (answer.status != 401 and self._is_account_page(fetch.entry.url))):
-            end_fetch(fetch, Result.SKIPPED, "login page")
+            end_fetch(fetch, Result.SKIPPED, LOGIN_PAGE)
         if is_refused and self.login.form and not is_fresh and fetch.session.crawl.clock() >= self._next_login_at:
             is_fresh = await self._log_in(fetch, visit, unless_after=logins)
             answer = await visit.page(request)

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from sqlalchemy import Boolean, Connection, Integer, Table, delete, func, select
 
+from focused.features.logins.reasons import EXPIRED, FAILED
 from focused.records.entry import Entry, State
+from focused.records.reason import Reason
 from focused.records.sites import sites_of
 from focused.store.private_sites import PrivateSiteQueries
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import key_column, metadata, queue, required, robots, topics
 from focused.store.sql import KEYS, upsert
-
-EXPIRED, FAILED = "login expired", "login failed"
 
 # What such a site's own links say of a URL: a actions.Sign.
 login_links = Table("login_links", metadata, key_column(), required("sign", Integer))
@@ -53,7 +53,7 @@ class LoginQueries(PrivateSiteQueries):
         query = select(queue.c.host, func.count()).where(NOT_QUEUED, queue.c.reason.in_([EXPIRED, FAILED]))
         return {row[0]: row[1] for row in self.connection.execute(query.group_by(queue.c.host).order_by(queue.c.host))}
 
-    def with_reason(self, hosts: Collection[str], reasons: Collection[str]) -> list[Entry]:
+    def with_reason(self, hosts: Collection[str], reasons: Collection[Reason]) -> list[Entry]:
         """Those that failed, and the stored pages whose last revisit did."""
         query = select(queue).where(NOT_QUEUED, queue.c.state.in_([State.FAILED, State.DONE]))
         query = query.where(queue.c.host.in_(list(hosts)), queue.c.reason.in_(list(reasons)))

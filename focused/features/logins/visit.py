@@ -8,9 +8,12 @@ from scrapy.http import Response
 
 from focused.features.logins.account import Account
 from focused.features.logins.actions import Sign, sign_of_url
+from focused.features.logins.reasons import CRAWL_STOPPED
 from focused.features.logins.walls import WallCheck
 from focused.frontier import robots
 from focused.middlewares import MAY_PASS, retry_after
+from focused.records.errors import ReasonedError
+from focused.records.reasons import HTTP
 from focused.records.urls import host_of, origin_of
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES
@@ -19,8 +22,8 @@ _ASIDE = {"dont_redirect": True, "dont_merge_cookies": True, "dont_cache": True,
 _LONGEST_SLEEP = 0.5
 
 
-class TryLater(Exception):
-    """The message is the reason."""
+class TryLater(ReasonedError):
+    """The request failed in a way that may pass."""
 
 
 class SignedFetch:
@@ -53,7 +56,7 @@ class SignedFetch:
             wait = retry_after(response.headers.get("Retry-After"), now)
             self._crawl.frontier.hosts.note_failure(host_of(url), now, wait)
             self._fetch.outcome.retry_at = None if wait is None else now + wait
-            raise TryLater(f"HTTP {response.status}")
+            raise TryLater(HTTP(response.status))
         return WallCheck(url, response)
 
     async def is_allowed(self, url: str) -> bool:
@@ -82,7 +85,7 @@ class SignedFetch:
                 if (wait := max(last + max(hosts.delay, host.crawl_delay), host.backoff_until) - clock()) <= 0:
                     break
                 if not self._crawler.crawling:
-                    raise TryLater("the crawl was stopped")
+                    raise TryLater(CRAWL_STOPPED)
                 await asyncio.sleep(min(wait, _LONGEST_SLEEP))
             host.started_at, self.must_rest = clock(), True
             download = downloader.handlers.download_request_async

@@ -13,10 +13,10 @@ class MediaKind(StrEnum):
 
 # A file has a key of its own, since an image's address may turn out to be a page's.
 FILE = RequestKind(is_page=False, reach=Reach.DOMAINS, outlives_redirect=True, key_space="media")
-NOT_ASKED_FOR = "media no longer asked for"
 
 FEATURE = Feature(
     __name__,
+    reasons="reasons",
     fields="fields:MediaFields",
     kinds=dict.fromkeys(MediaKind, FILE),
     crawl_hook="crawl_hook:MediaSource",

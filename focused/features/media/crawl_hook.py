@@ -9,20 +9,21 @@ from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
 from focused.crawl.learning.pacing import refit_if_stale
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
-from focused.features.media import FILE, NOT_ASKED_FOR, MediaKind
+from focused.features.media import FILE, MediaKind
 from focused.features.media.fields import MediaFields
 from focused.features.media.finding import file_ending, find_media
+from focused.features.media.reasons import NOT_ASKED_FOR, TOO_MANY
 from focused.features.media.tables import MediaQueries
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result
 from focused.records.priority import Tier
+from focused.records.reasons import TOO_LARGE
 from focused.records.urls import fingerprint, host_of
 from focused.store import Database
 from focused.store.pages import StoredPage
 
 _BATCH = 100
 MOST_A_PAGE = 1000  # of each kind
-TOO_MANY = f"over {MOST_A_PAGE} files of a kind on a page"
 # A change to one of these may let in files that were passed over.
 _SETTINGS = {"media", "max_media_size", "allowed_domains", "blocked_domains", "blocked_urls"}
 
@@ -42,7 +43,7 @@ class MediaSource(RequestSource):
     def begin(self, step: Step, is_joining: bool) -> None:
         for topic in self._topics if not is_joining else ():
             has_changed = step.db.of(MediaQueries).forget_other_scans(topic.name, _settings(topic))
-            reasons = [NOT_ASKED_FOR, "too large"] if has_changed else [NOT_ASKED_FOR]
+            reasons = [NOT_ASKED_FOR, TOO_LARGE] if has_changed else [NOT_ASKED_FOR]
             skipped = step.db.queue.with_reason(State.SKIPPED, reasons)
             step.requeue([replace(entry, reason=None) for entry in skipped if entry.kind in _kinds(topic)])
             self._scan(step, topic, [])
@@ -89,7 +90,7 @@ class MediaSource(RequestSource):
                 queued[key] = entry
         refusals = Counter(step.enqueue(topic, queued.values(), Tier.DUE).values())
         if surplus := sum(max(counts[kind] - MOST_A_PAGE, 0) for kind in counts if kind in _kinds(topic)):
-            refusals[TOO_MANY] = surplus
+            refusals[TOO_MANY(MOST_A_PAGE)] = surplus
         db.queue.count_passed_links(refusals)
 
 

@@ -4,9 +4,10 @@ from scrapy import Request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from focused.features.media import FILE, NOT_ASKED_FOR
+from focused.features.media import FILE
 from focused.features.media.fields import MediaFields
 from focused.features.media.finding import file_ending
+from focused.features.media.reasons import NOT_ASKED_FOR, NOT_MEDIA
 from focused.middlewares import end_fetch
 from focused.records.outcome import Result
 from focused.scrapy_ext.fetch import Fetch
@@ -30,5 +31,5 @@ class FileCheck(SessionPart):
         if (fetch := Fetch.of(request)) is None or fetch.entry.policy is not FILE:
             return response
         if fetch.outcome.download and not file_ending(fetch.outcome.download):
-            end_fetch(fetch, Result.SKIPPED, "not an image, audio or video")
+            end_fetch(fetch, Result.SKIPPED, NOT_MEDIA)
         raise IgnoreRequest("a file is for the store")

@@ -11,6 +11,7 @@ from w3lib.html import remove_tags
 from focused.pages.limits import Unreadable
 from focused.pages.listings.sitemaps import LONGEST_TITLE, is_bare_date
 from focused.records.page import Listed
+from focused.records.reasons import NOT_A_LISTING
 from focused.records.urls import resolve
 
 _HEADERS = {"content-type": "application/xml; charset=utf-8"}
@@ -23,7 +24,7 @@ def feed_entries(xml: bytes, base: str) -> Iterator[Listed]:
             BytesIO(xml), response_headers=_HEADERS, sanitize_html=False, resolve_relative_uris=False
         )
     except Exception as error:  # on broken input it raises many kinds
-        raise Unreadable("not a sitemap or feed") from error
+        raise Unreadable(NOT_A_LISTING) from error
     for entry in map(dict, feed.entries):
         link = entry.get("link", "")
         # A guid is a permalink unless it says otherwise, and many that do not say are only numbers.

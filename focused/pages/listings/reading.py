@@ -10,11 +10,11 @@ from focused.pages.formats import decode
 from focused.pages.limits import Unreadable
 from focused.pages.listings.sitemaps import sitemap_entries
 from focused.records.page import Download, Listed, Listing
+from focused.records.reasons import CUT_SHORT, NOT_A_PAGE, TOO_LARGE, TOO_LONG
 from focused.records.urls import resolve
 
 # The sitemap protocol's own limits.
 MAX_URLS, MAX_BYTES = 50_000, 50 * 2**20
-TOO_LONG, CUT_SHORT = "past the first 50,000 of a sitemap or feed", "where a sitemap or feed breaks off"
 _GZIP = b"\x1f\x8b"
 _SITEMAPS, _FEEDS = ("urlset", "sitemapindex"), ("rss", "feed", "RDF")
 _START = 64 * 1024  # the root is within this many bytes
@@ -100,8 +100,8 @@ def _gunzip(body: bytes) -> tuple[bytes, bool]:
         try:
             unpacked += member.decompress(body, MAX_BYTES + 1 - len(unpacked))
         except zlib.error:
-            raise Unreadable("not a web page") from None
+            raise Unreadable(NOT_A_PAGE) from None
         if len(unpacked) > MAX_BYTES:
-            raise Unreadable("too large")
+            raise Unreadable(TOO_LARGE)
         if not (body := member.unused_data).startswith(_GZIP):
             return bytes(unpacked), member.eof

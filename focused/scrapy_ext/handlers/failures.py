@@ -1,4 +1,4 @@
-"""Download errors in plain words."""
+"""Download errors as reasons."""
 
 import socket
 
@@ -6,8 +6,9 @@ import aiohttp
 from scrapy import exceptions
 
 from focused.frontier.addresses import AddressRefused, FakeAddress
-from focused.records import remedies
+from focused.records import reasons
 from focused.records.outcome import Result
+from focused.records.reason import Reason
 from focused.scrapy_ext.bodies import NoDiskSpace
 from focused.scrapy_ext.handlers.codings import BrokenBody
 from focused.scrapy_ext.handlers.http import LeaseLost, NotAPage, PartialContent, ProxyWantsLogin
@@ -25,52 +26,51 @@ class FtpProxy(Exception):
     """A proxy is set for FTP, and none can be used."""
 
 
-INCOMPLETE = "incomplete response"
 _NO_TRUSTED_ISSUER = (2, 18, 19, 20, 21)  # OpenSSL's X509_V_ERR codes
-_KINDS: tuple[tuple[type[Exception], Result, str], ...] = (
-    (FakeAddress, Result.FAILED, remedies.FAKE_IP),
-    (ProxyWantsLogin, Result.RETRY, remedies.PROXY_LOGIN),
-    (NoDiskSpace, Result.RETRY, remedies.NO_DISK_SPACE),
-    (BrokenBody, Result.RETRY, INCOMPLETE),
-    (PartialContent, Result.RETRY, INCOMPLETE),
-    (aiohttp.ClientPayloadError, Result.RETRY, INCOMPLETE),
-    (AddressRefused, Result.SKIPPED, "private address"),
-    (NotAPage, Result.SKIPPED, "not a web page"),
-    (LeaseLost, Result.RETRY, "lease lost"),
-    (exceptions.DownloadCancelledError, Result.SKIPPED, "too large"),
-    (exceptions.NotSupported, Result.SKIPPED, "unsupported scheme"),
-    (aiohttp.InvalidURL, Result.FAILED, "bad URL"),
-    (aiohttp.ClientConnectorCertificateError, Result.FAILED, "bad certificate"),
-    (aiohttp.ClientConnectorDNSError, Result.RETRY, "unknown host"),
-    (aiohttp.ClientProxyConnectionError, Result.RETRY, "cannot reach the proxy"),
-    (aiohttp.ClientHttpProxyError, Result.RETRY, "refused by the proxy"),
-    (aiohttp.ClientSSLError, Result.RETRY, "TLS failed"),
-    (aiohttp.ClientConnectorError, Result.RETRY, "connection refused"),
-    (aiohttp.ClientResponseError, Result.FAILED, "malformed response"),
-    (BadUrl, Result.FAILED, "bad URL"),
-    (MalformedReply, Result.FAILED, "malformed response"),
-    (FtpProxy, Result.SKIPPED, "FTP through a proxy"),
-    (socket.gaierror, Result.RETRY, "unknown host"),
-    (ConnectionRefusedError, Result.RETRY, "connection refused"),
-    (TimeoutError, Result.RETRY, "timed out"),
+_KINDS: tuple[tuple[type[Exception], Result, Reason], ...] = (
+    (FakeAddress, Result.FAILED, reasons.FAKE_IP),
+    (ProxyWantsLogin, Result.RETRY, reasons.PROXY_LOGIN),
+    (NoDiskSpace, Result.RETRY, reasons.NO_DISK_SPACE),
+    (BrokenBody, Result.RETRY, reasons.INCOMPLETE),
+    (PartialContent, Result.RETRY, reasons.INCOMPLETE),
+    (aiohttp.ClientPayloadError, Result.RETRY, reasons.INCOMPLETE),
+    (AddressRefused, Result.SKIPPED, reasons.PRIVATE_ADDRESS),
+    (NotAPage, Result.SKIPPED, reasons.NOT_A_PAGE),
+    (LeaseLost, Result.RETRY, reasons.LEASE_LOST),
+    (exceptions.DownloadCancelledError, Result.SKIPPED, reasons.TOO_LARGE),
+    (exceptions.NotSupported, Result.SKIPPED, reasons.UNSUPPORTED_SCHEME),
+    (aiohttp.InvalidURL, Result.FAILED, reasons.BAD_URL),
+    (aiohttp.ClientConnectorCertificateError, Result.FAILED, reasons.BAD_CERTIFICATE),
+    (aiohttp.ClientConnectorDNSError, Result.RETRY, reasons.UNKNOWN_HOST),
+    (aiohttp.ClientProxyConnectionError, Result.RETRY, reasons.NO_PROXY),
+    (aiohttp.ClientHttpProxyError, Result.RETRY, reasons.PROXY_REFUSED),
+    (aiohttp.ClientSSLError, Result.RETRY, reasons.TLS_FAILED),
+    (aiohttp.ClientConnectorError, Result.RETRY, reasons.CONNECTION_REFUSED),
+    (aiohttp.ClientResponseError, Result.FAILED, reasons.MALFORMED),
+    (BadUrl, Result.FAILED, reasons.BAD_URL),
+    (MalformedReply, Result.FAILED, reasons.MALFORMED),
+    (FtpProxy, Result.SKIPPED, reasons.FTP_PROXY),
+    (socket.gaierror, Result.RETRY, reasons.UNKNOWN_HOST),
+    (ConnectionRefusedError, Result.RETRY, reasons.CONNECTION_REFUSED),
+    (TimeoutError, Result.RETRY, reasons.TIMED_OUT),
 )
 
 
-def describe_failure(error: BaseException) -> tuple[Result, str]:
+def describe_failure(error: BaseException) -> tuple[Result, Reason]:
     """Whether to try again, and a reason that many failures can share."""
     if isinstance(error, aiohttp.ClientHttpProxyError) and error.status == 407:
-        return Result.RETRY, remedies.PROXY_LOGIN
+        return Result.RETRY, reasons.PROXY_LOGIN
     is_certificate = isinstance(error, aiohttp.ClientConnectorCertificateError)
     if is_certificate and getattr(error.__cause__, "verify_code", None) in _NO_TRUSTED_ISSUER:
-        return Result.FAILED, remedies.UNKNOWN_ISSUER
+        return Result.FAILED, reasons.UNKNOWN_ISSUER
     for kind, result, reason in _KINDS:
         if isinstance(error, kind):
             return result, reason
-    return Result.RETRY, "connection failed"
+    return Result.RETRY, reasons.CONNECTION_FAILED
 
 
-def describe_refusal(error: BaseException | None) -> tuple[Result, str]:
+def describe_refusal(error: BaseException | None) -> tuple[Result, Reason]:
     """For an error that another middleware raised."""
     if not isinstance(error, exceptions.IgnoreRequest):
-        return Result.FAILED, f"unreadable: {type(error).__name__}"
-    return Result.SKIPPED, "dropped by a middleware"
+        return Result.FAILED, reasons.UNREADABLE(type(error).__name__)
+    return Result.SKIPPED, reasons.DROPPED

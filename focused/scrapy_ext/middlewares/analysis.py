@@ -13,8 +13,10 @@ from focused.pages.limits import Unreadable, is_light
 from focused.pages.listings.reading import MAX_BYTES, may_be_listing, read_listing
 from focused.pages.parse import Redirect
 from focused.records.entry import LISTINGS, Entry, Kind
+from focused.records.errors import ReasonedError
 from focused.records.outcome import Result
 from focused.records.page import Download, Listing
+from focused.records.reasons import HTTP, NOT_A_LISTING, TOO_LARGE
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.session import SessionPart
 
@@ -45,7 +47,7 @@ class AnalysisMiddleware(SessionPart):
         if 200 <= response.status < 300:
             outcome.result, outcome.download = Result.FETCHED, download_of(fetch, response)
         else:
-            outcome.result, outcome.reason = Result.FAILED, f"HTTP {response.status}"
+            outcome.result, outcome.reason = Result.FAILED, HTTP(response.status)
         if fetch.entry.kind == Kind.ROBOTS:
             raise IgnoreRequest("robots.txt is for the frontier")
         if outcome.download and fetch.entry.policy.is_page:
@@ -62,9 +64,9 @@ class AnalysisMiddleware(SessionPart):
             if outcome.listing:
                 raise IgnoreRequest("a listing is for the frontier")
             if entry.kind in LISTINGS:
-                raise Unreadable("not a sitemap or feed")
+                raise Unreadable(NOT_A_LISTING)
             if is_plain and 0 < self.session.spider.settings.getint("DOWNLOAD_MAXSIZE") < len(download.body):
-                raise Unreadable("too large")
+                raise Unreadable(TOO_LARGE)
             outcome.analysis = await self.session.analysers.analyse(download)
         except Redirect as redirect:
             outcome.result = Result.REDIRECTED
@@ -72,7 +74,7 @@ class AnalysisMiddleware(SessionPart):
             raise IgnoreRequest("it only sends its reader on") from None
         except Unreadable as error:
             if is_plain or entry.kind in LISTINGS or is_html(download):
-                outcome.result, outcome.reason = Result.SKIPPED, str(error)
+                outcome.result, outcome.reason = Result.SKIPPED, ReasonedError(*error.args).reason
                 raise IgnoreRequest(outcome.reason) from None
 
     async def _listing(self, download: Download, is_expected: bool) -> Listing | None:

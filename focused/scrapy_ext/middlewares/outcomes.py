@@ -16,6 +16,7 @@ from twisted.python.failure import Failure
 from focused.frontier.retries import is_last_attempt
 from focused.items import PageItem
 from focused.records.outcome import OwnRequest, Result
+from focused.records.reasons import UNREADABLE
 from focused.scrapy_ext.fetch import CURRENT_FETCH, Fetch
 from focused.scrapy_ext.handlers.failures import describe_refusal
 from focused.scrapy_ext.requests import UnsupportedRequest, to_entry
@@ -61,7 +62,7 @@ async def handle_failure(failure: Failure) -> Any:
     if outcome.result is Result.FAILED and outcome.reason is None:
         outcome.result, outcome.reason = describe_refusal(failure.value)
     elif outcome.result is Result.FETCHED and not isinstance(failure.value, IgnoreRequest):
-        outcome.result, outcome.reason = Result.FAILED, f"unreadable: {type(failure.value).__name__}"
+        outcome.result, outcome.reason = Result.FAILED, UNREADABLE(type(failure.value).__name__)
     is_final = outcome.result in (Result.FAILED, Result.SKIPPED) or (
         outcome.result is Result.RETRY and is_last_attempt(fetch.entry)
     )

@@ -6,6 +6,7 @@ from focused.features.engines import QUERY
 from focused.features.engines.question import Question
 from focused.records.hits import Hit, Results
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import HTTP, INTERRUPTED
 from focused.topics.topic import Topic
 from tests.engines import BIRD_WORDS, article, bird, train
 from tests.harness import Offline
@@ -27,7 +28,7 @@ class WithEngine(Offline):
         self.asked.append(question := Question.of(entry))
         self.asked_after.append(len(self.fetched))
         if (urls := self.find(question.query)) is None:
-            return Outcome(entry, Result.FAILED, "HTTP 403")
+            return Outcome(entry, Result.FAILED, HTTP(403))
         hits = [Hit(url) for url in urls[4 * question.page - 4 : 4 * question.page]]
         return Outcome(entry, Result.FETCHED, results=Results(hits, question.page + 1 if hits else None))
 
@@ -96,7 +97,7 @@ def test_an_engine_that_was_taken_out_is_not_contacted(store):
     first = WithEngine({}, store, lambda _: None, keywords="bird,nest")
     while not first.asked:
         first.step()
-    first.crawl.close("it was interrupted")
+    first.crawl.close(INTERRUPTED)
     assert not WithEngine({}, store, None, keywords="bird,nest", engines=[], retry_failed=True).step()
 
 

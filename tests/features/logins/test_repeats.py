@@ -2,9 +2,9 @@ from dataclasses import replace
 
 from focused.crawl.step import Step
 from focused.features.logins.repeats import Repeats
-from focused.records.credentials import NO_CREDENTIALS
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import NO_CREDENTIALS
 
 
 def test_a_request_that_fails_while_its_page_is_fetched_again_gets_one_more_try(store):

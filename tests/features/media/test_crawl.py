@@ -5,7 +5,8 @@ from zipfile import ZipFile
 import pytest
 
 from focused.demo.server import Answer
-from focused.features.media.crawl_hook import MOST_A_PAGE, TOO_MANY
+from focused.features.media.crawl_hook import MOST_A_PAGE
+from focused.features.media.reasons import TOO_MANY
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 HOSTILE = "/..%2F..%2F.profile%00.jpg"

@@ -22,4 +22,4 @@ def describe(form: Form) -> dict[str, Any]:
         for each in form.fields
     ]
     row = {"action": form.action, "method": form.method, "searchable": is_searchable(form)}
-    return row | {"refusal": refusal(form), "fields": fields}
+    return row | {"refusal": (reason := refusal(form)) and str(reason), "fields": fields}

@@ -5,6 +5,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 from focused.features.forms.markup.form import BUTTON_TYPES, TEXT_TYPES, Form, Option
 from focused.features.forms.markup.wording import QUERY_NAMES, SEARCH, in_english
+from focused.features.forms.reasons import ASKS_FOR, NO_ADDRESS, NO_SEARCH, SPEAKS_OF
+from focused.records.reason import Reason
 
 _TYPES = {
     "password": "a password",
@@ -34,11 +36,11 @@ _DEED = re.compile(
 _COMMANDS = frozenset(["action", "act", "a", "do", "cmd", "op", "mod", "mode", "task", "method", "form id", "type"])
 
 
-def danger(form: Form) -> str | None:
+def danger(form: Form) -> Reason | None:
     """What speaks for a login, sign-up, order, comment or subscription form. One sign is enough."""
     for field in form.fields:
         if field.type in _TYPES:
-            return f"it asks for {_TYPES[field.type]}"
+            return ASKS_FOR(_TYPES[field.type])
     said = [(_PURPOSE, form.text)]
     deeds = [form.hints, unquote(form.action or "").split("/", 3)[-1].partition("?")[0]]
     if form.method == "POST":  # a GET drops the query of its action
@@ -58,7 +60,7 @@ def danger(form: Form) -> str | None:
                 deeds += [" ".join(option) for option in field.options if option.value in field.values]
     for pattern, text in [*said, *((pattern, text) for text in deeds for pattern in (_PURPOSE, _DEED))]:
         if match := pattern.search(in_english(text)):
-            return f"it speaks of {match[0]!r}"
+            return SPEAKS_OF(repr(match[0]))
     return None
 
 
@@ -72,13 +74,13 @@ def is_safe_choice(option: Option) -> bool:
     return not (_PURPOSE.search(words) or _DEED.search(words) or re.search(r"e ?mail", words))
 
 
-def refusal(form: Form) -> str | None:
+def refusal(form: Form) -> Reason | None:
     """Why a form is not filled in, whatever the classifier says. To lack the signs of danger is not enough."""
     if reason := danger(form):
         return reason
     if form.action is None:
-        return "it has no web address"
+        return NO_ADDRESS
     shown = [each for each in form.fields if each.type != "hidden"]
     words = in_english(" ".join([form.hints, form.text, *(f"{f.name} {f.label} {f.hints} {f.type}" for f in shown)]))
     has_query = form.method == "GET" and any(each.name.lower() in QUERY_NAMES for each in form.of_type("text"))
-    return None if has_query or SEARCH.search(words) else "nothing in it says that it searches"
+    return None if has_query or SEARCH.search(words) else NO_SEARCH

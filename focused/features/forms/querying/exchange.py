@@ -12,9 +12,11 @@ from focused.features.forms.markup.form import Form
 from focused.features.forms.querying.asking import MAX_ERRORS
 from focused.features.forms.querying.requests import entry_for, scope_refusal, send
 from focused.features.forms.querying.results import ResultPage, is_result_address, read_answer
+from focused.features.forms.reasons import LED_BACK
 from focused.features.forms.tables import FormQueries, Reply, StoredForm
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome, Result
+from focused.records.reasons import FORBIDDEN_BY_ROBOTS, HTTP, NOT_A_PAGE, REDIRECTED
 
 
 class Exchange:
@@ -28,7 +30,7 @@ class Exchange:
         self.answer: ResultPage | None = None
         if self.is_reload:
             self._renew_tokens(find_forms(outcome.download) if outcome.download and outcome.analysis else [])
-        elif outcome.result is Result.RETRY and outcome.reason == "HTTP 500":
+        elif outcome.result is Result.RETRY and outcome.reason == HTTP(500):
             outcome.result = Result.FAILED  # a query that breaks the search will break it again
         elif outcome.redirect and outcome.download:
             outcome.redirect.request = None  # a meta refresh is followed with a GET
@@ -67,16 +69,16 @@ class Exchange:
             self.stored.definition = self.form.to_json()
 
     def _failure(self) -> ResultPage:
-        reason = self.outcome.reason or "not a web page"
+        reason = self.outcome.reason or NOT_A_PAGE
         return ResultPage(Reply.EMPTY) if reason in NOT_FOUND else ResultPage(Reply.ERROR, reason)
 
     def _follow_redirect(self, target: Entry) -> None:
         source = self.outcome.entry
         target = replace(target, kind=FORM, depth=source.depth, parent=source.parent)
         if target.key == self.stored.page:
-            self._take(ResultPage(Reply.ERROR, "it led back to the form"))
+            self._take(ResultPage(Reply.ERROR, LED_BACK))
         elif reason := scope_refusal(self.step, self.topic, target):
-            self._take(ResultPage(Reply.ERROR, f"redirected: {reason}"))
+            self._take(ResultPage(Reply.ERROR, REDIRECTED(reason)))
         elif is_result_address(target.url, self.form):
             send(self.step, self.topic, self.stored, replace(target, redirects=source.redirects + 1))
         else:
@@ -99,7 +101,7 @@ class Exchange:
             if scope_refusal(self.step, self.topic, following) is None:
                 send(self.step, self.topic, stored, following)
                 return
-        if query.reply == Reply.ERROR and (query.reason or "").endswith("robots.txt"):
+        if query.reply == Reply.ERROR and query.reason and query.reason.cause == FORBIDDEN_BY_ROBOTS:
             stored.errors = MAX_ERRORS
         elif query.reply == Reply.ERROR and self.form.has_tokens and stored.errors < MAX_ERRORS:
             # Its token, or the cookie that goes with it, may have expired, as after a restart.

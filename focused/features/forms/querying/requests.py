@@ -7,11 +7,13 @@ from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
 from focused.features.forms import FORM
 from focused.features.forms.markup.form import Submission
+from focused.features.forms.reasons import HOST_FULL
 from focused.features.forms.tables import FormQueries, StoredForm
 from focused.frontier.admission import admit
 from focused.records.entry import Entry
 from focused.records.feature import Reach
 from focused.records.priority import Tier
+from focused.records.reason import Reason
 from focused.records.urls import fingerprint, host_of
 
 _POST = {"method": "POST", "headers": {"Content-Type": ["application/x-www-form-urlencoded"]}}
@@ -26,9 +28,9 @@ def entry_for(submission: Submission, home: Entry) -> Entry:
     return entry
 
 
-def scope_refusal(step: Step, topic: TopicState, entry: Entry) -> str | None:
+def scope_refusal(step: Step, topic: TopicState, entry: Entry) -> Reason | None:
     if (limit := topic.definition.max_pages_per_host) and step.db.of(FormQueries).pages_on(entry.host) >= limit:
-        return "its host has given max_pages_per_host"
+        return HOST_FULL
     return admit(topic.scope, entry.url, entry.depth)
 
 

@@ -9,10 +9,12 @@ from focused.features.forms.markup.form import Form, Submission
 from focused.features.forms.markup.reading import FormReader
 from focused.features.forms.markup.safety import danger
 from focused.features.forms.markup.wording import SEARCH
+from focused.features.forms.reasons import PAGE_SAYS
 from focused.features.forms.tables import Reply
 from focused.language.folding import fold
 from focused.pages.formats import is_html
 from focused.records.page import Download, Link, Page
+from focused.records.reason import Reason
 from focused.records.urls import host_of, resolve
 
 _EMPTY = re.compile(
@@ -39,7 +41,7 @@ _LONGEST_SUMMARY = 600  # with more text than this for each link, the page holds
 @dataclass(slots=True)
 class ResultPage:
     reply: Reply
-    reason: str | None = None
+    reason: Reason | None = None
     links: list[Link] = field(default_factory=list)  # to results
     is_record: bool = False  # the page is a result itself
     views: set[int] = field(default_factory=set)  # links to the same search: other pages, orders and filters
@@ -70,7 +72,7 @@ def read_answer(
     if any(map(_EMPTY.search, messages)):
         return answer
     if not links and len(lines) <= _OPENING_LINES and (error := next(filter(_ERROR.search, messages), None)):
-        return replace(answer, reply=Reply.ERROR, reason=f"the page says: {error}")
+        return replace(answer, reply=Reply.ERROR, reason=PAGE_SAYS(error))
     length = sum(map(len, lines))
     if not links and length < _LEAST_NEW_TEXT:
         return answer

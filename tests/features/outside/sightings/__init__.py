@@ -7,6 +7,7 @@ FEATURE = Feature(
     fields="fields:SightingFields",
     page_hook="parts:SpeciesTags",
     crawl_hook="parts:SightingLog",
+    reasons="parts",
     tables="parts",
     report="parts:SightingReport",
     command="parts:sightings",

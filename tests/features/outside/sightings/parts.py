@@ -3,12 +3,16 @@ from sqlalchemy import Table, func, select
 from focused.cli.common import StoreOption
 from focused.crawl.hooks import CrawlHook
 from focused.pages.hooks import PageHook
+from focused.records.reason import declare
 from focused.service.reports import Report
 from focused.service.stores import reading
 from focused.store.schema import metadata, name_column
 from focused.store.sql import upsert
 
 table = Table("sightings", metadata, name_column("url"))
+
+
+NEST_SITE = declare("sightings.nest_site", "a nest site")
 
 
 class SpeciesTags(PageHook):
@@ -23,7 +27,7 @@ class SightingLog(CrawlHook):
         upsert(step.db.connection, table, [(page.url,) for page in pages if wanted & {*page.notes["species"]}], "")
 
     def link_refusals(self, page, own):
-        return {link.key: "a nest site" for link in page.links if "/nests/" in link.url}
+        return {link.key: NEST_SITE for link in page.links if "/nests/" in link.url}
 
 
 class SightingReport(Report):
