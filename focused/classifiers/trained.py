@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
+from scipy.special import expit
 
 from focused.classifiers.base import Classifier, TrainingSet
+from focused.classifiers.word_space import unit
 from focused.language.counting import count_terms
 from focused.language.recutting import recutting
 from focused.language.segmenter import Segmenter
@@ -57,14 +59,14 @@ class Trained(Classifier):
         self._correction = np.asarray(state["correction"], np.float32)
         self._weights = self._correction.copy()
         self._weights[model.ids] += model.weights[:, self._chosen].mean(1) - model.weights[:, ~self._chosen].mean(1)
-        self._direction = _unit(self._weights.clip(min=0))
+        self._direction = unit(self._weights.clip(min=0))
         if self.topic.keywords:
             keywords = self._rows([self._terms(" ".join(self.topic.keywords))]).toarray()[0]
-            self._direction = _unit(self._direction + keywords)
+            self._direction = unit(self._direction + keywords)
 
     def score(self, pages: Sequence[Terms]) -> Floats:
         rows = self._rows(pages)
-        return _sigmoid(self._log_odds(rows) + rows @ self._correction)
+        return np.asarray(expit(self._log_odds(rows) + rows @ self._correction))
 
     def in_wanted_class(self, pages: Sequence[Terms]) -> NDArray[np.bool_]:
         """Whether each page's likeliest class is one of the topic's."""
@@ -105,17 +107,9 @@ class Trained(Classifier):
         def loss(weights: Floats) -> tuple[float, Floats]:
             margins = signs * (offsets + used @ weights)
             value = np.logaddexp(0, -margins).sum() + _CORRECTION_PENALTY / 2 * weights @ weights
-            return value, _CORRECTION_PENALTY * weights - used.T @ (signs * _sigmoid(-margins))
+            return value, _CORRECTION_PENALTY * weights - used.T @ (signs * expit(-margins))
 
         correction = np.zeros(DIMENSIONS, np.float32)
         if len(ids):
             correction[ids] = minimize(loss, np.zeros(len(ids)), jac=True, method="L-BFGS-B").x
         return correction
-
-
-def _sigmoid(log_odds: Floats) -> Floats:
-    return np.asarray((1 + np.tanh(log_odds / 2)) / 2, np.float64)
-
-
-def _unit(vector: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.asarray(vector / max(float(np.sqrt(np.square(vector).sum())), 1e-9), np.float32)

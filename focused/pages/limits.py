@@ -30,8 +30,3 @@ def is_light(download: Download) -> bool:
 def is_large(download: Download) -> bool:
     """More than a second look can take in."""
     return len(download.body) > _QUICK_BYTES or download.body.count(b"<") > QUICK_TAGS
-
-
-def check_markup(html: str) -> None:
-    if html.count("<") > QUICK_TAGS:
-        raise Unreadable("too many elements")
