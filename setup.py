@@ -5,6 +5,6 @@ from setuptools import find_packages, setup
 setup(
     packages=[*find_packages(include=["focused", "focused.*"]), "focused.models"],
     package_dir={"focused.models": "models"},
-    package_data={"": ["py.typed", "templates/**/*", "static/**/*"], "focused.models": ["**/*"]},
+    package_data={"": ["py.typed", "templates/**/*", "static/**/*", "locale/*.mo"], "focused.models": ["**/*"]},
     exclude_package_data={"": ["*.pyc"]},
 )

@@ -69,9 +69,11 @@ def _explain(request: Request, error: Exception) -> Response:
         first = error.errors()[0]
         name = next((part for part in first["loc"][1:] if isinstance(part, str)), "")
         message = first["msg"].removeprefix("Value error, ")
-        return problem(request, 422, f"{name}: {message}" if name else message)
+        message = f"{name}: {message}" if name else message
+        return problem(request, 422, message)
     if isinstance(error, HTTPException):
         return problem(
             request, error.status_code, "there is no such page" if error.status_code == 404 else error.detail
         )
-    return problem(request, {NotFound: 404, Conflict: 409}.get(type(error), 400), str(error))  # type: ignore[arg-type]
+    assert isinstance(error, FocusedError)
+    return problem(request, {NotFound: 404, Conflict: 409}.get(type(error), 400), error.words())

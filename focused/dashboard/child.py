@@ -25,7 +25,7 @@ def main() -> None:
     try:
         sys.exit(run_spider(new_process({}), spider, arguments))
     except FocusedError as error:
-        sys.exit(str(error))
+        sys.exit(error.reason.dump())
 
 
 if __name__ == "__main__":

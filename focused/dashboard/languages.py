@@ -1,14 +1,15 @@
-"""English and Chinese. The templates are in English, and templates/zh.toml translates them."""
+"""English and Chinese, by gettext. tools/translations.py keeps the catalogues up to date."""
 
-import re
-import tomllib
 from functools import cache
+from gettext import GNUTranslations, NullTranslations
 from importlib.resources import files
 
 from fastapi import Request
 
+from focused.records.feature import features
+from focused.records.reason import Message
+
 LANGUAGES = ("en", "zh")
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 def language_of(request: Request) -> str:
@@ -19,22 +20,19 @@ def language_of(request: Request) -> str:
 
 
 @cache
-def chinese() -> dict[str, str]:
-    return tomllib.loads((files("focused.dashboard") / "templates" / "zh.toml").read_text(encoding="utf-8"))
+def _catalogue(language: str) -> NullTranslations:
+    catalogue = NullTranslations()
+    for package in ("focused.dashboard", *(each.package for each in features())):
+        if (file := files(package) / "locale" / f"{language}.mo").is_file():
+            with file.open("rb") as stream:  # in an egg it has no path
+                catalogue.add_fallback(GNUTranslations(stream))
+    return catalogue
 
 
 def translate(language: str, text: str, *values: object) -> str:
-    """Each {} takes a value."""
-    return (chinese().get(text, text) if language == "zh" else text).format(*values)
-
-
-def translate_reason(language: str, reason: str) -> str:
-    """For what the crawl or an error says, which has its numbers in it already. What is unknown stays English."""
-    if language == "en":
-        return reason
-    return _chinese_reason(reason) or "：".join(_chinese_reason(part) or part for part in reason.split(": "))
-
-
-def _chinese_reason(reason: str) -> str | None:
-    known = None if "{" in reason else chinese().get(_NUMBER.sub("{}", reason))
-    return known and known.format(*_NUMBER.findall(reason))
+    """Each {} takes a value, and a Message brings its own. What is unknown stays English."""
+    if isinstance(text, Message):
+        values = tuple(translate(language, each) if isinstance(each, Message) else each for each in text.values)
+        text = text.id
+    text = text and _catalogue(language).gettext(text)
+    return text.format(*values) if values else text

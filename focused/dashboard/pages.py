@@ -16,11 +16,18 @@ from focused.dashboard.rendering import render
 from focused.records.errors import FocusedError
 from focused.records.feature import parts
 from focused.records.outcome import Change
+from focused.records.reason import Message
 from focused.service.export import FORMATS
 
 router = APIRouter()
 
-TABS = {"": "Overview", "/search": "Search", "/review": "Review", "/changes": "Changes", "/export": "Export"}
+TABS = {
+    "": Message("Overview"),
+    "/search": Message("Search"),
+    "/review": Message("Review"),
+    "/changes": Message("Changes"),
+    "/export": Message("Export"),
+}
 _RESULTS, _CHANGES = 10, 30
 
 
@@ -84,7 +91,7 @@ def search(
         try:
             found = reading.search_pages(frame.crawl, q, topic, site, since, until, _RESULTS, offset)
         except FocusedError as refusal:
-            error = str(refusal)
+            error = refusal.words()
     else:
         best = reading.list_pages(frame.crawl, frame.topic, _RESULTS + 1, offset)
     values = {

@@ -12,6 +12,8 @@ from tempfile import TemporaryFile
 from threading import Thread
 from typing import Any
 
+from focused.records.reason import Message, Reason
+
 _PATIENCE = 30.0
 _LOG_TAIL = 2000
 
@@ -61,6 +63,7 @@ class CrawlProcess:
         if not status or self.is_stopping:
             return None
         if status < 0:
-            return "its process was killed"
+            return Message("its process was killed")
         self._log.seek(max(self._log.seek(0, os.SEEK_END) - _LOG_TAIL, 0))
-        return self._log.read().decode(errors="replace").strip().rpartition("\n")[2] or "its process failed"
+        last_line = self._log.read().decode(errors="replace").strip().rpartition("\n")[2]
+        return Reason.load(last_line).words() if last_line else Message("its process failed")

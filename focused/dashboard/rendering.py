@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 from markupsafe import Markup
 
-from focused.dashboard.languages import language_of, translate, translate_reason
+from focused.dashboard.languages import language_of, translate
 from focused.dashboard.tabs import find_file
 from focused.language.display import printable
 from focused.records.urls import SCHEMES
@@ -33,7 +33,7 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
 
 def problem(request: Request, status: int, message: str) -> Response:
     if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": printable(translate_reason(language_of(request), message))}, status)
+        return JSONResponse({"detail": printable(translate(language_of(request), message))}, status)
     return render(request, "problem.html", status, code=status, message=message)
 
 
@@ -49,7 +49,6 @@ def _environment(language: str) -> Environment:
     )
     environment.globals |= {"_": partial(translate, language), "language": language}
     environment.filters |= {
-        "reason": partial(translate_reason, language),
         "number": "{:,}".format,
         "percent": "{:.0%}".format,
         "sentence": lambda text: text[:1].upper() + text[1:],

@@ -1,5 +1,6 @@
 """What a page may cost. Each limit is far above what real pages need."""
 
+from focused.records.errors import ReasonedError
 from focused.records.page import Download
 
 # Past these a page is cut, and marked as truncated.
@@ -18,8 +19,8 @@ QUICK_TAGS, _QUICK_BYTES = 50_000, 2 * 2**20
 _LIGHT_TAGS, _LIGHT_BYTES = 3000, 100_000
 
 
-class Unreadable(Exception):
-    """The download is no page that can be read. The message is the reason, as `focused status` counts it."""
+class Unreadable(ReasonedError):
+    """The download is no page that can be read."""
 
 
 def is_light(download: Download) -> bool:

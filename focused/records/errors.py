@@ -1,12 +1,17 @@
-from focused.records.reason import TEXT, Reason
+from focused.records.reason import TEXT, Message, Reason
 
 
 class ReasonedError(Exception):
-    """Its argument is a Reason, or else plain text."""
+    """Its argument is a Reason, a Message or plain text."""
 
     @property
     def reason(self) -> Reason:
         return self.args[0] if self.args and isinstance(self.args[0], Reason) else TEXT(str(self))
+
+    def words(self) -> str:
+        """As `str` gives them, in a form that can be translated."""
+        said = self.args[0] if self.args else None
+        return said if isinstance(said, Message) else said.words() if isinstance(said, Reason) else str(self)
 
 
 class FocusedError(ReasonedError):

@@ -13,11 +13,16 @@ from focused.records.entry import Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Verdict
 from focused.records.priority import Tier
+from focused.records.reason import Message
 from focused.store import Database
 from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage
 
 NEVER_SEEN, NOT_QUEUED = "never seen", "not queued"
+_AHEAD = {
+    Tier.EXAMPLE: Message("an example, which goes before any link"),
+    Tier.SEED: Message("a seed, which goes before any link"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,8 +142,7 @@ class Explainer:
         if entry.is_waiting and (block := topic.scope.block(entry.url)):
             return block.words()
         if row.tier:
-            kind = {Tier.EXAMPLE: "an example", Tier.SEED: "a seed"}.get(Tier(row.tier), "a revisit")
-            return f"{kind}, which goes before any link"
+            return _AHEAD.get(Tier(row.tier), Message("a revisit, which goes before any link"))
         if not entry.is_waiting:
             return None
         if row.score < 0:

@@ -1,6 +1,6 @@
 """How a topic's crawl is doing: its harvest, its hosts, its queue and what it has learned."""
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 
 from focused.crawl.blocks import list_blocks
 from focused.crawl.setup.definitions import stored_analyser
@@ -35,7 +35,7 @@ class QueuedLink(BaseModel):
     score: float | None = Field(description="Null for what goes before every link, such as a seed.")
     anchor: str
     found_on: str | None = Field(description="The title of the page that links to it, or else its URL.")
-    note: str | None = Field(description="Why the score does not decide.")
+    note: SkipValidation[str | None] = Field(description="Why the score does not decide.")
     reasons: list[Weight]
 
 

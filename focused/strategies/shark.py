@@ -3,13 +3,14 @@
 import numpy as np
 
 from focused.language.vectors import row_sums
+from focused.records.reason import Message
 from focused.records.terms import Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy
 from focused.strategies.common import Share
 
 
 class Shark(Strategy):
-    layout = Layout(maxima=("inherited", "potential"))
+    layout = Layout(maxima=(Message("inherited"), Message("potential")))
     scores_are_proportional = True
 
     def __init__(self, delta: Share = 0.5, beta: Share = 0.8, gamma: Share = 0.5) -> None:

@@ -52,7 +52,10 @@ def test_a_crawl_that_fails_says_why(dashboard, serve):
     board = dashboard()
     board.api("", {"keywords": ["bird"], "seeds": [serve().url("/none")], "delay": 0}, 201)
     wait_until(lambda: time.sleep(0.2) or board.api("/bird")["state"] == "failed")
-    assert "HTTP 404" in board.api("/bird")["stopped_because"]
+    assert board.api("/bird")["stopped_because"].startswith("no seed could be fetched: http")
+    page = board.ask("/crawls/bird?lang=zh").read().decode()
+    assert "种子网址均无法抓取：" in page and "：HTTP 404" in page
+    assert "没有这个抓取任务" in board.ask("/crawls/none?lang=zh").read().decode()
 
 
 def test_a_new_crawl_can_name_no_file_and_no_code(dashboard, tmp_path, serve):

@@ -1,24 +1,28 @@
-from importlib.resources import files
+import runpy
+from pathlib import Path
+from string import Formatter
 
-from jinja2 import Environment, nodes
-
-from focused.dashboard.languages import chinese, translate_reason
-from focused.dashboard.pages import TABS
-
-
-def test_every_text_has_its_chinese():
-    texts = set(TABS.values())
-    for file in (files("focused.dashboard") / "templates").iterdir():
-        if file.name.endswith(".html"):
-            calls = Environment().parse(file.read_text(encoding="utf-8")).find_all(nodes.Call)
-            asked = [call.args[0] for call in calls if getattr(call.node, "name", None) == "_"]
-            texts |= {each.value for each in asked if isinstance(each, nodes.Const)}
-    assert len(texts) > 100 and texts - chinese().keys() == set()
-    assert all(text.count("{") == translation.count("{") for text, translation in chinese().items())
+from focused.dashboard.languages import translate
+from focused.records import reasons
+from focused.records.errors import FocusedError
+from focused.records.reason import Message
 
 
-def test_reasons_keep_their_numbers_and_what_is_unknown():
-    assert (
-        translate_reason("zh", "fewer than 5 of the last 500 pages were relevant") == "最近 500 页中相关页面不足 5 个"
-    )
-    assert translate_reason("zh", "no seed could be fetched: {odd}: timed out") == "种子网址均无法抓取：{odd}：超时"
+def test_every_text_has_its_chinese_and_it_is_compiled():
+    """After a change of texts, run tools/translations.py."""
+    catalogues = runpy.run_path(str(Path(__file__).parents[2] / "tools/translations.py"))["catalogues"]()
+    messages = [message for catalogue in catalogues.values() for message in catalogue if message.id]
+    assert len(messages) > 300 and [each.id for each in messages if not each.string] == []
+    for each in messages:
+        values = [7 for _, name, *_ in Formatter().parse(each.id) if name is not None]
+        assert translate("zh", each.id, *values) == each.string.format(*values)
+        assert each.string.count("{") == len(values)
+
+
+def test_reasons_keep_their_values_and_what_is_unknown():
+    assert translate("zh", reasons.RAN_DRY(5, 500).words()) == "最近 500 页中相关页面不足 5 个"
+    error = FocusedError(reasons.NO_SEED("{odd}", reasons.TIMED_OUT))
+    assert translate("zh", error.words()) == "种子网址均无法抓取：{odd}：超时"
+    assert translate("en", error.words()) == str(error) == "no seed could be fetched: {odd}: timed out"
+    assert translate("zh", FocusedError(Message("Error {}", 7)).words()) == "错误 7"
+    assert [translate("zh", text) for text in ("", "an {odd} text")] == ["", "an {odd} text"]

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 
 from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls
 from focused.dashboard.crawls import OpenCrawl
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 from focused.service.events import moment
 from focused.service.runs import Run, latest_run, pages_per_second
 from focused.service.status import read_status
@@ -50,16 +51,16 @@ class CrawlStatus(BaseModel):
     topic: str | None = Field(description="The one that `relevant` and `queued` are for. Null means all.")
     state: State
     can_stop: bool = Field(description="False for a crawl that this dashboard did not start.")
-    stopped_because: str | None
+    stopped_because: SkipValidation[str | None]  # validation would make plain text of a Message
     fetched: int
     relevant: int
     queued: int
     failed: int
     pages_per_second: float = Field(description="Over the last ten seconds, or over the last run when it has ended.")
     active_at: datetime | None
-    skipped: dict[str, int]
-    failures: dict[str, int]
-    links_not_queued: dict[str, int]
+    skipped: SkipValidation[dict[str, int]]
+    failures: SkipValidation[dict[str, int]]
+    links_not_queued: SkipValidation[dict[str, int]]
 
 
 @router.get("/crawls")
@@ -76,9 +77,9 @@ def list_crawls(crawls: AllCrawls) -> list[CrawlStatus]:
 def create_crawl(crawls: AllCrawls, new: NewCrawl) -> CrawlStatus:
     """Define a topic and start its crawl. It gets a store of its own, unless the dashboard shows one store alone."""
     if not (new.keywords or new.examples):
-        raise FocusedError("give keywords or example pages")
+        raise FocusedError(Message("give keywords or example pages"))
     if not (new.seeds or new.examples):
-        raise FocusedError("give at least one page to start from")
+        raise FocusedError(Message("give at least one page to start from"))
     limits = set(Limits.model_fields)
     topic = validate(Topic, new.model_dump(exclude=limits, exclude_defaults=True))
     topic = validate(Topic, topic.model_dump(exclude_unset=True) | {"name": topic.name or "topic"})
@@ -124,4 +125,6 @@ def _state(crawl: OpenCrawl, run: Run | None, is_running: bool) -> tuple[State, 
         return "running", None
     if process and (error := process.error()) and not (run and run.started_at > process.ended_at):
         return "failed", error
-    return "stopped", run and (run.stopped_because.words() if run.stopped_because else "its process was killed")
+    return "stopped", run and (
+        run.stopped_because.words() if run.stopped_because else Message("its process was killed")
+    )

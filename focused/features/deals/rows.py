@@ -7,12 +7,19 @@ from typing import Any
 
 from focused.features.deals.judging import Deal
 from focused.features.deals.tracking import Tracked
+from focused.records.reason import Message
 
 DEAL_FIELDS = (
     "name", "price", "currency", "discount", "shop", "url", "flags", "reasons", "usual_price", "price_elsewhere",
     "list_price", "promotion", "availability", "brand", "model", "sku", "gtin", "category", "image", "product",
     "history", "cycle",
 )  # fmt: skip
+_USUAL = Message("{}% below its usual {}"), Message("{}% above its usual {}"), Message("level with its usual {}")
+_OTHERS = (
+    Message("{}% below the other shops' {}"),
+    Message("{}% above the other shops' {}"),
+    Message("level with the other shops' {}"),
+)
 
 
 def deal_row(deal: Deal) -> dict[str, Any]:
@@ -42,21 +49,25 @@ def _reasons(deal: Deal) -> list[str]:
         return [f"out of line, since these prices cannot all be right: {'; '.join(map(_quoted, deal.cycle))}"]
     reasons = []
     if deal.past.usual:
-        reasons.append(f"{_gap(deal.below_usual)} its usual {money(deal.past.usual)}")
+        reasons.append(_gap(deal.below_usual, deal.past.usual, *_USUAL))
     if deal.elsewhere:
-        reasons.append(f"{_gap(deal.below_elsewhere)} the other shops' {money(deal.elsewhere)}")
+        reasons.append(_gap(deal.below_elsewhere, deal.elsewhere, *_OTHERS))
     if deal.past.raised_to:
-        reasons.append(f"raised to {money(deal.past.raised_to)} just before the sale")
+        reasons.append(Message("raised to {} just before the sale", money(deal.past.raised_to)))
     if deal.is_doubtful:
-        reasons.append("no other shop bears out so low a price")
+        reasons.append(Message("no other shop bears out so low a price"))
     if deal.tracked.offer.availability == "out_of_stock":
-        reasons.append("sold out")
-    return reasons or ["nothing to compare it with yet"]
+        reasons.append(Message("sold out"))
+    return reasons or [Message("nothing to compare it with yet")]
 
 
-def _gap(below: float | None) -> str:
-    percent = round(100 * (below or 0))
-    return f"{abs(percent)}% {'below' if percent > 0 else 'above'}" if percent else "level with"
+def _gap(share: float | None, price: Decimal, below: str, above: str, level: str) -> str:
+    percent = round(100 * (share or 0))
+    return (
+        Message(below if percent > 0 else above, abs(percent), money(price))
+        if percent
+        else Message(level, money(price))
+    )
 
 
 def _quoted(tracked: Tracked) -> str:

@@ -13,7 +13,6 @@ from focused.pages.limits import Unreadable, is_light
 from focused.pages.listings.reading import MAX_BYTES, may_be_listing, read_listing
 from focused.pages.parse import Redirect
 from focused.records.entry import LISTINGS, Entry, Kind
-from focused.records.errors import ReasonedError
 from focused.records.outcome import Result
 from focused.records.page import Download, Listing
 from focused.records.reasons import HTTP, NOT_A_LISTING, TOO_LARGE
@@ -74,7 +73,7 @@ class AnalysisMiddleware(SessionPart):
             raise IgnoreRequest("it only sends its reader on") from None
         except Unreadable as error:
             if is_plain or entry.kind in LISTINGS or is_html(download):
-                outcome.result, outcome.reason = Result.SKIPPED, ReasonedError(*error.args).reason
+                outcome.result, outcome.reason = Result.SKIPPED, error.reason
                 raise IgnoreRequest(outcome.reason) from None
 
     async def _listing(self, download: Download, is_expected: bool) -> Listing | None:

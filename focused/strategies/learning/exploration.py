@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from focused.records.page import Verdict
+from focused.records.reason import Message
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Evidence
 
@@ -35,8 +36,8 @@ class Exploration:
         tries = np.searchsorted(self._sections, sections, "right") - np.searchsorted(self._sections, sections)
         hub = np.log1p(evidence["links"] - evidence["relevant"])
         return {
-            "this part of the site is little tried": _NEW_SECTION / np.sqrt(1 + tries),
-            "much-linked pages may lead to the topic": _HUB * self._lost * hub,
+            Message("this part of the site is little tried"): _NEW_SECTION / np.sqrt(1 + tries),
+            Message("much-linked pages may lead to the topic"): _HUB * self._lost * hub,
         }
 
     def is_given_up(self, evidence: Evidence) -> NDArray[np.bool_]:

@@ -4,38 +4,39 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from focused.records.reason import Message
 from focused.records.terms import Floats, Ints, TermIds
 from focused.strategies import Evidence
 from focused.strategies.learning.link_features import KIND_SHIFT, PLACES, FeatureKind, sparse_ids
 
 # What each dense feature is worth before the crawl has learned anything.
 PRIOR = {
-    "what any link is worth": 0.0,
-    "mean verdict of the pages that link here": 0.2,
-    "best verdict of a page that links here": 0.05,
-    "links from relevant pages": 0.1,
-    "links from other pages": -0.05,
-    "links from relevant pages with few links": 0.1,
-    "nearness to a relevant page": 0.05,
-    "anchors are like the topic": 0.3,
-    "best anchor is like the topic": 0.1,
-    "text around the links is like the topic": 0.3,
-    "URL is like the topic": 0.2,
-    "anchors mean something close to the topic": 1.5,
-    "place on the page": 0.0,
-    "number of links beside it": 0.0,
+    Message("what any link is worth"): 0.0,
+    Message("mean verdict of the pages that link here"): 0.2,
+    Message("best verdict of a page that links here"): 0.05,
+    Message("links from relevant pages"): 0.1,
+    Message("links from other pages"): -0.05,
+    Message("links from relevant pages with few links"): 0.1,
+    Message("nearness to a relevant page"): 0.05,
+    Message("anchors are like the topic"): 0.3,
+    Message("best anchor is like the topic"): 0.1,
+    Message("text around the links is like the topic"): 0.3,
+    Message("URL is like the topic"): 0.2,
+    Message("anchors mean something close to the topic"): 1.5,
+    Message("place on the page"): 0.0,
+    Message("number of links beside it"): 0.0,
 }
 # Each kind of sparse feature: what it tells, and how freely it may explain a verdict.
 _KINDS = {
-    FeatureKind.PARENT: ("how other links from the same pages turned out", 0.5),
-    FeatureKind.BLOCK: ("how links in the same list or block turned out", 0.5),
-    FeatureKind.ELEMENT: ("how links in such HTML elements turned out", 0.3),
-    FeatureKind.ANCHOR: ("how links with these anchor words turned out", 0.5),
-    FeatureKind.CONTEXT: ("how links among these words turned out", 1.0),
-    FeatureKind.HOST: ("how the host turned out", 0.2),
-    FeatureKind.SECTION: ("how this part of the site turned out", 0.3),
-    FeatureKind.FOLDER: ("how this folder turned out", 0.3),
-    FeatureKind.SHAPE: ("how URLs of this pattern turned out", 0.3),
+    FeatureKind.PARENT: (Message("how other links from the same pages turned out"), 0.5),
+    FeatureKind.BLOCK: (Message("how links in the same list or block turned out"), 0.5),
+    FeatureKind.ELEMENT: (Message("how links in such HTML elements turned out"), 0.3),
+    FeatureKind.ANCHOR: (Message("how links with these anchor words turned out"), 0.5),
+    FeatureKind.CONTEXT: (Message("how links among these words turned out"), 1.0),
+    FeatureKind.HOST: (Message("how the host turned out"), 0.2),
+    FeatureKind.SECTION: (Message("how this part of the site turned out"), 0.3),
+    FeatureKind.FOLDER: (Message("how this folder turned out"), 0.3),
+    FeatureKind.SHAPE: (Message("how URLs of this pattern turned out"), 0.3),
 }
 KIND_NAMES = {kind: name for kind, (name, _) in _KINDS.items()}
 _SCALES = np.array([_KINDS[kind][1] for kind in FeatureKind])

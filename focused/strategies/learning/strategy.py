@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from focused.graph.link_graph import look_up
+from focused.records.reason import Message
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
 from focused.strategies.learning import link_features
@@ -66,7 +67,7 @@ class Learning(Strategy):
         shares |= {name: by_kind[kind] for kind, name in KIND_NAMES.items()}
         shares |= {name: bonus[0] for name, bonus in self._exploration.bonuses(candidate.evidence).items()}
         if self._exploration.is_given_up(candidate.evidence)[0]:
-            shares["the host was given up: it had no relevant page"] = -1.0
+            shares[Message("the host was given up: it had no relevant page")] = -1.0
         reasons = [(name, float(share)) for name, share in shares.items() if abs(share) >= 0.0005]
         return sorted(reasons, key=lambda reason: -abs(reason[1]))
 

@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 
 from fastapi import APIRouter, Depends
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, SkipValidation
 from starlette.background import BackgroundTask
 
 from focused.dashboard.api.shared import Limit, Offset, OneCrawl, OneTopic
@@ -41,7 +41,7 @@ class DealRow(BaseModel):
     shop: str
     url: str
     flags: list[str]
-    reasons: list[str]
+    reasons: SkipValidation[list[str]]
     usual_price: Decimal | None
     price_elsewhere: Decimal | None
     list_price: Decimal | None = Field(description="As the shop claims it.")

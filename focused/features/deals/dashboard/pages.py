@@ -33,7 +33,7 @@ def deals(frame: Frame, known: AllDeals, search: DealSearch, offset: Offset = 0)
     try:
         found = search.apply(known, now)
     except FocusedError as refusal:
-        error = str(refusal)
+        error = refusal.words()
     best = {(deal.product, deal.tracked.offer.currency): deal for deal in reversed(found)}
     ranked = [deal for deal in found if best[deal.product, deal.tracked.offer.currency] is deal]
     categories = Counter(deal.tracked.offer.category for deal in known if deal.tracked.offer.category)
