@@ -5,9 +5,11 @@ import json
 import re
 import shlex
 import shutil
+import sys
 import tomllib
 from contextlib import closing
 from importlib import import_module
+from types import ModuleType
 from urllib.request import urlopen
 
 import pytest
@@ -25,8 +27,8 @@ from tests.harness import BIRDS, ROOT, TRAINS, Command, html, wait_until
 
 PAGES = sorted(str(path.relative_to(ROOT)) for glob in ("*.md", "docs/*.md", "models/*.md") for path in ROOT.glob(glob))
 # Their commands run in order. The first group starts without a store, and the second with a crawl of birds.
-FIRST_JOBS = ["README.md", "docs/crawling.md", "docs/deals.md", "docs/spiders.md"]
-LATER_JOBS = [f"docs/{name}.md" for name in ("teaching", "freshness", "search", "export", "links", "store")]
+FIRST_JOBS = ["README.md", "docs/deals.md", "docs/spiders.md"]
+LATER_JOBS = [f"docs/{name}.md" for name in ("teaching", "freshness", "search", "export")]
 
 
 def tokens(page, *types):
@@ -97,7 +99,8 @@ def files(tmp_path_factory, web, local):
 @pytest.fixture(scope="module")
 def crawled(tmp_path_factory, files):
     folder = shutil.copytree(files, tmp_path_factory.mktemp("crawled"), dirs_exist_ok=True)
-    Command("focused", "crawl", "birds.toml", "--delay", 0, "--max-pages", 40, cwd=folder).wait().ok()
+    first_crawl, _ = split(command_lines("docs/crawling.md")[0])
+    Command(*hurried(first_crawl, folder), cwd=folder).wait().ok()
     return folder
 
 
@@ -155,8 +158,9 @@ def test_topics_load(page, tmp_path):
 
 
 def run_python(page):
-    """A page's examples share their names."""
-    names = {"__name__": "example"}
+    """A page's examples make one module."""
+    sys.modules["example"] = module = ModuleType("example")
+    names = vars(module)
     for text in examples(page, "python"):
         exec(compile(text, page, "exec"), names)
     return names
