@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 def load_plugin(name: str, known: Mapping[str, str], base: type[T]) -> type[T]:
     noun = base.__name__.lower()
-    if name not in known and "." not in name:
+    if name not in known and "." not in name and ":" not in name:
         raise FocusedError(f"unknown {noun} {name!r}: choose from {', '.join(known)}, or give a dotted path")
     try:
         found = resolve_name(known.get(name, name))
