@@ -1,17 +1,15 @@
-"""The text of forum threads against trafilatura's, and what looking for posts does to articles.
+"""The text of forum threads, and what looking for posts does to articles.
 
 The pages and their true texts are from opendatalab/magic-html (Apache-2.0) and
 scrapinghub/article-extraction-benchmark (MIT).
 """
 
-import argparse
 import json
 import lzma
 import re
 import time
 from collections import Counter
 from contextlib import nullcontext
-from itertools import product
 from statistics import fmean
 from unittest.mock import patch
 
@@ -21,12 +19,8 @@ from testweb import SHARED
 from focused.features.forums.signs import may_be_forum
 from focused.pages.directives import read_directives
 from focused.pages.parse import parse
-from focused.pages.readable import read
 from focused.records.page import Download
 from focused.records.urls import host_of
-
-MODES = ({}, {"favor_precision": True}, {"favor_recall": True})
-SWITCHES = ("fast", "include_comments", "include_tables")
 
 
 def load(name):
@@ -49,12 +43,10 @@ def download(row, url=None):
 
 
 def scores(rows, url=None):
-    """Of the texts that are exported, and of those that are judged and searched."""
-    pages = [(row, file, parse(file)) for row in rows for file in [download(row, url)]]
-    return [f1(row, read(page, file).text) for row, file, page in pages], [f1(row, page.text) for row, _, page in pages]
+    return [f1(row, parse(download(row, url)).text) for row in rows]
 
 
-def forums(with_grid):
+def forums():
     rows = load("forums")
     sites = sorted({host_of(row["url"]) for row in rows})
     halves = [sites.index(host_of(row["url"])) % 2 for row in rows]
@@ -66,43 +58,30 @@ def forums(with_grid):
         means = {part: round(fmean(f for f, half in paired if half in among), 3) for part, among in parts.items()}
         print(json.dumps({"text": name} | means), flush=True)
 
-    exported, judged = scores(rows)
-    report("exported", exported)
-    report("judged and searched", judged)
-    report("exported, without the URL", scores(rows, "file:///page.html")[0])
+    report("as in a crawl", scores(rows))
+    report("without the URL", scores(rows, "file:///page.html"))
     with patch("focused.features.forums.posts.known_bodies", return_value=[]):
-        report("exported, without the table of software", scores(rows)[0])
-    if with_grid:
-        report(*best_trafilatura(rows))
-
-
-def best_trafilatura(rows):
-    from trafilatura import extract
-
-    switches = [dict(zip(SWITCHES, values, strict=True)) for values in product((False, True), repeat=len(SWITCHES))]
-    grid = {
-        f"trafilatura {mode | more}": [f1(row, extract(row["html"], row["url"], **mode, **more) or "") for row in rows]
-        for mode, more in product(MODES, switches)
-    }
-    return max(grid.items(), key=lambda pair: fmean(pair[1]))
+        report("without the table of software", scores(rows))
 
 
 def articles(name):
     rows, result = load(name), {"sample": name}
     for label, is_on in (("with_forums", True), ("without", False)):
-        with (
-            nullcontext() if is_on else patch("focused.features.forums.page_hook.may_be_forum", return_value=False),
-            nullcontext() if is_on else patch("focused.features.forums.page_hook.posts_around", return_value=[]),
-        ):
-            exported, judged = scores(rows)
-        result[label] = {"exported": round(fmean(exported), 3), "judged": round(fmean(judged), 3)}
+        with nullcontext() if is_on else patch("focused.features.forums.page_hook.may_be_forum", return_value=False):
+            result[label] = round(fmean(scores(rows)), 3)
     print(json.dumps(result | {"added_ms_a_page": round(fmean(map(added_ms, rows)), 3)}), flush=True)
 
 
 def added_ms(row):
     """The look for signs; and for a page that shows one, the whole difference in parsing it."""
     file, tree = download(row), LexborHTMLParser(row["html"])
-    arguments = (file.url, parse(file).title, tree, read_directives(tree, row["html"], file, file.url), file.body)
+    arguments = (
+        file.url,
+        parse(file).window_title,
+        tree,
+        read_directives(tree, row["html"], file, file.url),
+        file.body,
+    )
     if not may_be_forum(*arguments):
         return least_ms(lambda: may_be_forum(*arguments))
     with patch("focused.features.forums.page_hook.may_be_forum", lambda *_: False):
@@ -120,9 +99,7 @@ def least_ms(work):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-grid", action="store_true", help="Leave out trafilatura's 24 settings, the slow part.")
-    forums(with_grid=not parser.parse_args().no_grid)
+    forums()
     articles("articles")
     articles("articles-zh")
 

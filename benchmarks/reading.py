@@ -16,9 +16,8 @@ from unittest.mock import patch
 
 import numpy as np
 
-from focused.export.commonmark import markdown, plain_text
-from focused.pages.html.content import content
-from focused.pages.html.reader import read_html
+from focused.export.commonmark import markdown
+from focused.pages.parse import parse
 from focused.records.page import Download
 from models.content.train import fold_of
 
@@ -35,10 +34,10 @@ def seen(sample: dict, folds: Path) -> dict:
         patch("focused.pages.html.content._weights", lambda: weights),
         patch("focused.pages.html.page_types._trees", lambda: trees),
     ):
-        document = read_html(download)
-    blocks = content(document)
+        document = parse(download)
+    blocks = document.content
     fields = {name: getattr(document, name) for name in ("title", "published", "page_type")}
-    return fields | {"text": plain_text(blocks), "markdown": markdown(blocks)}
+    return fields | {"text": document.text, "markdown": markdown(blocks)}
 
 
 def main() -> None:

@@ -96,7 +96,7 @@ def short_pages(count, passages):
     for number in range(count):
         urls = [f"{ORIGIN}/{int(count * random.random() ** 3)}" for _ in range(10)]
         title, text = passages[number]
-        yield Page(f"{ORIGIN}/{number}", title, text, [Link(url, fingerprint(url)) for url in urls])
+        yield Page.of_text(f"{ORIGIN}/{number}", title, text, links=[Link(url, fingerprint(url)) for url in urls])
 
 
 def scale(folder, name):

@@ -1,9 +1,10 @@
 """Small pages inside a site's furniture, and their reading."""
 
-from focused.export.commonmark import markdown, plain_text
-from focused.pages.html.content import content
-from focused.pages.html.reader import read_html
-from focused.records.page import Download
+from focused.export.commonmark import markdown
+from focused.pages.html.content import content_indexes
+from focused.pages.parse import parse
+from focused.records.document import plain_text
+from focused.records.page import Download, Selectors
 
 URL = "http://a.test/n/81.html"
 NOON = 1_709_640_000  # 2024-03-05
@@ -18,7 +19,8 @@ PARAGRAPHS = "".join(f"<p>{text}</p>" for text in PROSE)
 
 
 def read(html, url=URL, **selectors):
-    return read_html(Download(url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode()), NOON, **selectors)
+    download = Download(url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode())
+    return parse(download, Selectors(**{name: tuple(each) for name, each in selectors.items()}), NOON)
 
 
 def on_site(body, head="", url=URL, **selectors):
@@ -26,7 +28,7 @@ def on_site(body, head="", url=URL, **selectors):
 
 
 def text_of(document, template=None):
-    return plain_text(content(document, template))
+    return plain_text(document.blocks[place] for place in content_indexes(document, template))
 
 
 def markdown_of(html):

@@ -9,7 +9,6 @@ import scrapy.cmdline
 import scrapy.core.downloader.handlers.http11
 import scrapy.extensions.feedexport  # noqa: F401
 import sklearn.linear_model  # noqa: F401
-import trafilatura  # noqa: F401
 
 import focused.cli
 import focused.spiders.topic  # noqa: F401

@@ -82,4 +82,4 @@ def _page(table: Table, line: Line, stored_page: Callable[[str], Page | None]) -
             return stored_page(web_url(url))
         except ValueError as error:
             raise table.error(line, str(error)) from None
-    return Page(url, title, text)
+    return Page.of_text(url, title, text)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from math import inf
 
 import numpy as np
@@ -14,6 +14,7 @@ from focused.crawl.hooks import RunContext, hooks_for
 from focused.crawl.learning.pacing import Pacing
 from focused.crawl.maintenance import Maintenance
 from focused.crawl.setup.definitions import stored_analyser, stored_topics
+from focused.crawl.setup.rereading import read_again
 from focused.crawl.setup.starting import start_run
 from focused.crawl.steering import apply_commands
 from focused.crawl.step import Step
@@ -77,6 +78,7 @@ class Crawl:
             self.guard = AddressGuard(self.options.allowed_networks)
             self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
+            read_again(lambda: nullcontext(db), self.analyser.selectors)
             self.topics = [TopicState(topic, self.analyser, random, choose_strategy) for topic in stored_topics(db)]
             self.active = [topic for topic in self.topics if topic.name in self.names]
             self.hooks = hooks_for(db, RunContext(self.topics, self.active, self.options, self.guard, spider))

@@ -1,4 +1,4 @@
-"""Blocks as Markdown and as plain text.
+"""Blocks as Markdown.
 
 The Markdown is CommonMark, with GitHub's tables, Pandoc's definition lists and TeX between dollars. Crawled text never
 becomes raw HTML in it, nor a link of a scheme other than the web's.
@@ -21,11 +21,6 @@ _SAFE_TEX = {"<": "< ", "]": "] ", "`": "'", "$": r"\$"}
 _BACKTICKS = re.compile("`+")
 _EMPHASIS = {"strong": "**", "emphasis": "*"}
 _NESTED_FIRST = {"link": 0, "strong": 1, "emphasis": 2, "code": 3, "tex": 4, "image": 5}
-
-
-def plain_text(blocks: Iterable[Block]) -> str:
-    """A block a line. Code keeps its own lines, and a row's cells are parted by tabs."""
-    return "\n".join([block.text for block in blocks if block.text])
 
 
 def markdown(blocks: Iterable[Block]) -> str:

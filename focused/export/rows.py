@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from hashlib import sha256
 from typing import Any
 
-from focused.pages.readable import read
-from focused.records.page import Verdict
+from focused.export.commonmark import markdown
+from focused.language.summary import keywords, summary
+from focused.records.page import Page, Verdict
 from focused.store import Database
 from focused.store.pages import StoredPage
 
@@ -27,6 +29,9 @@ PAGE_FIELDS: dict[str, type] = {
     "published": str,
     "fetched_at": str,
     "truncated": bool,
+    "page_type": str,
+    "markdown": str,
+    "hash": str,
 }
 BATCH = 100
 
@@ -40,10 +45,33 @@ class JudgedPage:
         """With several topics, a page has its highest score."""
         stored, topics = self.stored, [name for name, verdict in self.verdicts.items() if verdict.relevant]
         score = max((verdict.score for verdict in self.verdicts.values()), default=0.0)
-        values = {"url": stored.url, "title": stored.title, "fetched_at": timestamp(stored.fetched_at)}
+        values = {"fetched_at": timestamp(stored.fetched_at)}
         judged = {"score": round(score, 4), "relevant": bool(topics), "topics": topics}
-        row = values | judged | asdict(read(stored.page(), stored.download()))
+        row = values | judged | page_fields(stored.page())
         return {name: row[name] for name in PAGE_FIELDS}
+
+
+def page_fields(page: Page) -> Row:
+    """All that a row says of the page itself."""
+    written = markdown(page.content)
+    return {
+        "url": page.url,
+        "title": page.title,
+        "page_type": page.page_type,
+        "text": page.text,
+        "markdown": written,
+        "hash": hash_of(written),
+        "summary": summary(page.text, page.description),
+        "keywords": keywords(page.title, page.text),
+        "language": page.language,
+        "author": page.author,
+        "published": page.published,
+        "truncated": page.truncated,
+    }
+
+
+def hash_of(written: str) -> str:
+    return sha256(written.encode(errors="replace")).hexdigest()
 
 
 def timestamp(seconds: float) -> str:

@@ -10,7 +10,7 @@ from focused.language.counting import count_terms
 from focused.language.marks import mark_ids
 from focused.language.segmenter import Segmenter
 from focused.pages.parse import parse
-from focused.records.page import Analysis, Download, Page
+from focused.records.page import NO_SELECTORS, Analysis, Download, Page, Selectors
 from focused.records.terms import Terms
 
 _LEAD_CHARACTERS = 400
@@ -21,6 +21,7 @@ class Analyser:
     keywords: tuple[str, ...] = ()
     dictionary: tuple[str, ...] = ()
     model: str | None = None  # of embeddings
+    selectors: Selectors = NO_SELECTORS
 
     @cached_property
     def segmenter(self) -> Segmenter:
@@ -28,7 +29,7 @@ class Analyser:
 
     def analyse(self, download: Download) -> Analysis:
         """Raises Unreadable for what is no page."""
-        return self.analyse_page(parse(download))
+        return self.analyse_page(parse(download, self.selectors))
 
     def analyse_page(self, page: Page) -> Analysis:
         around_links = [text for link in page.links for text in (link.before, link.anchor, link.after)]

@@ -4,18 +4,26 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from focused.language.summary import language
 from focused.pages.directives import header_directives
 from focused.pages.formats import Format, decode
+from focused.pages.html.dates import date_in
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
-from focused.pages.links import with_unshown
 from focused.pages.not_found import says_not_found
-from focused.pages.relations import declared_links
+from focused.pages.paragraphs import read_paragraphs
+from focused.pages.relations import declared_links, with_unshown
 from focused.records.page import Download, Link, Page
 from focused.records.reasons import NOT_A_PAGE, SOFT_404
 from focused.records.urls import SCHEMES, fingerprint, resolve
 
 _TITLE_CHARACTERS, _CONTEXT_CHARACTERS = 200, 80
+_FIRST_PAGE = 2000  # characters
 _NOT_TEXT = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+_DATELINE = re.compile(
+    r"(?:[发發][布佈表](?:[时時][间間]|日期|[于於])|(?<!\w)(?:[时時][间間]|日期)(?=[:：])"
+    r"|published|posted)(?: on)?[\s:：]*(.{8,20})",
+    re.IGNORECASE,
+)
 _LINE_END = re.compile(r"\r\n?|[\f\v]")
 _FIRST_LINE = re.compile(r"[^\W_].*")
 _ADDRESS = re.compile(r"https?://(?:[\w!#$%&*+,./:;=?@~-]|\([\w%-]{0,200}\)){1,2048}", re.ASCII)
@@ -47,8 +55,21 @@ def parse_document(download: Download, kind: Format) -> Page:
     writer = _one_line(author) or None
     is_cut = is_cut or len(links) > MAX_LINKS
     return Page(
-        download.url, title, text, found, noindex=said.noindex, author=writer, published=published, truncated=is_cut
+        download.url,
+        title,
+        read_paragraphs(text),
+        found,
+        author=writer,
+        published=_dateline(text) or published,
+        language=language(f"{title}\n{text[:_FIRST_PAGE]}"),
+        noindex=said.noindex,
+        truncated=is_cut,
     )
+
+
+def _dateline(text: str) -> str | None:
+    """The first date that the text calls its date of publication. A file's own date is only when it was saved."""
+    return next(filter(None, (date_in(found[1]) for found in _DATELINE.finditer(text[:_FIRST_PAGE]))), None)
 
 
 def _clean(text: str) -> str:

@@ -6,10 +6,9 @@ from pathlib import Path
 from w3lib.encoding import read_bom
 
 from focused.pages.limits import Unreadable
-from focused.pages.parse import needs_deadline, parse
-from focused.pages.workers import bounded
+from focused.pages.parse import parse_safely
 from focused.records.errors import FocusedError
-from focused.records.page import Download, Page
+from focused.records.page import NO_SELECTORS, Download, Page, Selectors
 
 MAX_FILE_BYTES = 50 * 2**20
 _TEXT_ENDINGS = (".md", ".markdown", ".rst", ".text")  # not every system's table of types has them
@@ -39,12 +38,12 @@ def read_text(path: Path, errors: str = "strict") -> str:
     return text
 
 
-def read_page(path: Path) -> tuple[Download, Page]:
+def read_page(path: Path, selectors: Selectors = NO_SELECTORS) -> tuple[Download, Page]:
     """A saved web page, a PDF or a text file."""
     kind = "text/plain" if path.suffix.lower() in _TEXT_ENDINGS else mimetypes.guess_type(path)[0] or "text/html"
     download = Download(path.resolve().as_uri(), 200, {"content-type": kind}, read_bytes(path))
     try:
-        return download, bounded(parse, download) if needs_deadline(download) else parse(download)
+        return download, parse_safely(download, selectors, path.stat().st_mtime)
     except Unreadable as error:
         raise FocusedError(f"cannot read {path}: {error}") from error
     except Exception as error:  # a library's fault on one page: the others are still read

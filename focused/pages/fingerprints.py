@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 from hashlib import blake2b
+from itertools import accumulate
 from urllib.parse import unquote
 
 from focused.language.folding import HAN
-from focused.pages.formats import decode, is_html
-from focused.pages.limits import is_large
-from focused.pages.markup import quick_tree
-from focused.records.page import Download, Page
+from focused.pages.html.hints import HINTS
+from focused.records.document import CERTAIN, EXCLUDED, LIKELY, plain_text
+from focused.records.page import Page
 
-_NOT_CONTENT = "script, style, template, noscript, iframe, ins, nav, aside, footer, time, [role=complementary]"
-_ADVERT = re.compile(r"(?:^|[\s_-])(?:ads?|advert\w*|adsbygoogle|sponsor\w*|banner|guanggao)(?:$|[\s_\d-])", re.I)
+_FURNITURE = sum(HINTS[name] for name in ("nav", "aside", "footer", "advert", "related", "dialog"))
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _NUMERIC_DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _DAY = rf"(?:{_NUMERIC_DAY}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}})"
@@ -37,6 +36,8 @@ _SHORTEST_ID = 8  # a page may print the session id from its URL
 _TABLE_FIGURES = 3  # fewer may be counters
 _TRIFLE = 0.02  # of a page's words
 _SAME_LINES = 0.75
+_WHOLE_ARTICLE = 1000  # characters
+_SAME_READING = 0.8
 _TITLE_PARTS = re.compile(r"\s[|–—·-]\s|[|｜]")
 
 
@@ -99,24 +100,51 @@ def _runs(words: list[str], length: int) -> set[tuple[str, ...]]:
     return set(zip(*(words[start:] for start in range(min(length, len(words)))), strict=False))
 
 
-def essences(*versions: tuple[Page, Download | None]) -> list[str]:
-    """What each page says, without menus, adverts and timestamps. It is slow, and needed only for near misses."""
-    downloads = [download for _, download in versions if download and is_html(download) and not is_large(download)]
-    if len(downloads) == len(versions):
-        texts = list(map(_visible_text, downloads))
-    else:  # a body was pruned, or is too large to read again, so compare what is kept of both
-        texts = ["\n".join([page.title, page.text, *(link.anchor for link in page.links)]) for page, _ in versions]
-    return [" ".join((_STAMP.sub("", text[:_COMPARED]) + text[_COMPARED:]).split()) for text in texts]
+def essence(page: Page) -> str:
+    """What a page says, without menus, adverts and timestamps.
+
+    Of an article, that is its content. A hub may be there for links that are no content, so of any other page all
+    counts that is not marked as furniture.
+    """
+    is_article = page.page_type == "article" and len(page.text) >= _WHOLE_ARTICLE
+    least, kept = LIKELY if is_article else EXCLUDED + 1, list(page.likelihoods)
+    sizes = [0, *accumulate(len(block.text) * (each >= LIKELY) for block, each in zip(page.blocks, kept, strict=True))]
+    for box in page.boxes:
+        # A wrapper of the whole page may be called "has-ads".
+        if box.hints & _FURNITURE and 2 * (sizes[box.end] - sizes[box.start]) <= sizes[-1]:
+            floor = CERTAIN if box.hints & HINTS["advert"] else LIKELY
+            kept[box.start : box.end] = [each if each >= floor else EXCLUDED for each in kept[box.start : box.end]]
+    text = "\n".join(
+        [page.title, *(block.text for block, each in zip(page.blocks, kept, strict=True) if each >= least)]
+    )
+    return _without_stamps(text)
 
 
-def _visible_text(download: Download) -> str:
-    tree = quick_tree(decode(download)[1])
-    named = tree.css("body [class], body [id]")
-    adverts = [node for node in named if _ADVERT.search(f"{node.attrs.get('class')} {node.attrs.get('id')}")]
-    for node in [*tree.css(_NOT_CONTENT), *adverts]:
-        if node.css_first("h1, main, article") is None:  # a wrapper of the whole page may be called "has-ads"
-            node.decompose(recursive=False)
-    return tree.root.text(separator="\n", strip=True) if tree.root else ""
+def says_the_same(old: Page, new: Page) -> bool:
+    """Whether a new fetch brought no news."""
+    if old.reading == new.reading:
+        # A counter in the margin may tip the reader's choice, so the choice alone is no news.
+        return essence(old) == essence(new) or _shown(old) == _shown(new)
+    if old.boxes:
+        return _shown(old) == _shown(new)
+    # Only a text is left of the old one, which another reader chose.
+    letters = "".join(tokens_of(_shown(new)))
+    is_kept = all("".join(tokens_of(_without_stamps(block.text[:_COMPARED]))) in letters for block in old.blocks[:2000])
+    return is_kept and share_kept(new.text, f"{old.title}\n{old.text}") >= _SAME_READING
+
+
+def _shown(page: Page) -> str:
+    return _without_stamps(plain_text(page.blocks))
+
+
+def _without_stamps(text: str) -> str:
+    return " ".join((_STAMP.sub("", text[:_COMPARED]) + text[_COMPARED:]).split())
+
+
+def likeness(first: Page, second: Page, least_words: int) -> float:
+    """From 0 to 1. A shared frame makes no likeness without shared content, nor does a shared introduction."""
+    ours, theirs = (_without_stamps(f"{page.title}\n{page.text}") for page in (first, second))
+    return min(resemblance(ours, theirs, 1), resemblance(essence(first), essence(second), least_words))
 
 
 def resemblance(first: str, second: str, least_words: int) -> float:

@@ -5,24 +5,26 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.pages.directives import Directives
+from focused.records.document import PageType
 from focused.records.feature import parts
 from focused.records.page import Download, Page
 
 
 @dataclass(slots=True)
 class Draft:
-    """A web page that is parsed and not yet read. A hook may set the fields from `text` on."""
+    """A web page that is parsed and not yet read. A hook may set the fields from `content` on."""
 
     download: Download
     tree: LexborHTMLParser
     directives: Directives
-    title: str
-    text: str = ""  # instead of the main content
-    has_comments: bool = False  # they belong to its text
-    page_type: str = ""
+    window_title: str
+    content: list[LexborNode] = field(default_factory=list)  # instead of what the reader would choose
+    exclude: list[LexborNode] = field(default_factory=list)
+    unshown_content: str = ""  # as HTML: content that the page holds only as data
+    page_type: PageType | None = None
     notes: dict[str, Any] = field(default_factory=dict)  # JSON, which is stored with the page
 
 
@@ -34,10 +36,6 @@ class PageHook:
 
     def finish(self, page: Page) -> Page:
         return page
-
-    def full_text(self, page: Page, tree: LexborHTMLParser, article: str, comments: str) -> str:
-        """The text to export, if it is not the article."""
-        return ""
 
     def series_of(self, url: str) -> str | None:
         """For one numbered page of a longer text: the address that all its pages share, and no trap has."""

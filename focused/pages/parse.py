@@ -1,21 +1,27 @@
 """A download as a Page."""
 
-from resiliparse.extract.html2text import extract_plain_text
+import time
+from dataclasses import replace
+from functools import cache
+from zlib import crc32
+
 from selectolax.lexbor import LexborHTMLParser
 
 from focused.pages.directives import header_directives, read_directives
 from focused.pages.formats import START, Format, decode, format_of
 from focused.pages.hooks import Draft, page_hooks
+from focused.pages.html.reader import Marks, base_url, read_tree, select
 from focused.pages.limits import MAX_LINKS, Unreadable, is_light
-from focused.pages.links import find_links, with_unshown
-from focused.pages.markup import read_markup
+from focused.pages.markup import quick_tree, read_markup
 from focused.pages.not_found import says_not_found
 from focused.pages.redirects import onward
-from focused.pages.relations import declared_links
-from focused.records.page import Download, Link, Page
-from focused.records.reasons import NOT_A_PAGE, SOFT_404
-from focused.records.urls import SCHEMES, fingerprint, resolve
+from focused.pages.relations import declared_links, with_unshown
+from focused.pages.workers import bounded
+from focused.records.page import NO_SELECTORS, Download, Link, Page, Selectors
+from focused.records.urls import SCHEMES, fingerprint
 
+# Raise it when the same bytes would give another page: stores then read their bodies again.
+VERSION = 1
 _TITLE_CHARACTERS = 500
 
 
@@ -27,50 +33,75 @@ class Redirect(Exception):
         self.url = url
 
 
-def parse(download: Download) -> Page:
-    """Raises Unreadable, or Redirect for a page on the web."""
-    kind, url = format_of(download), download.url
-    is_on_the_web = url.startswith(SCHEMES)
+def parse(download: Download, selectors: Selectors = NO_SELECTORS, fetched: float | None = None) -> Page:
+    """Raises Unreadable, or Redirect for a page on the web. "3 hours ago" is counted from `fetched`, or from now."""
+    kind = format_of(download)
     is_note = kind in (Format.TEXT, Format.OTHER) and len(download.body) < START
-    if is_note and (target := header_directives(download).redirect) and fingerprint(target) != fingerprint(url):
+    if (
+        is_note
+        and (target := header_directives(download).redirect)
+        and fingerprint(target) != fingerprint(download.url)
+    ):
         raise Redirect(target)
     if kind is Format.OTHER:
-        raise Unreadable(NOT_A_PAGE)
-    if kind is not Format.HTML:
+        raise Unreadable("not a web page")
+    if kind is Format.HTML:
+        page = _parse_html(download, selectors, time.time() if fetched is None else fetched)
+    else:
         from focused.pages.documents import parse_document
 
-        return parse_document(download, kind)
-    encoding, html = decode(download)
+        page = parse_document(download, kind)
+    return replace(page, reading=reading_of(selectors))
+
+
+@cache
+def reading_of(selectors: Selectors) -> str:
+    return f"{VERSION}-{crc32(repr(tuple(selectors)).encode()):x}"
+
+
+def _parse_html(download: Download, selectors: Selectors, fetched: float) -> Page:
+    url, (encoding, html) = download.url, decode(download)
     html, tree, is_cut = read_markup(html)
     base = base_url(tree, url, encoding)
-    said, title = read_directives(tree, html, download, base), _title(tree)
-    draft = Draft(download, tree, said, title)
+    said = read_directives(tree, html, download, base)
+    redirect, urls = onward(tree, said, url, base)
+    if redirect and url.startswith(SCHEMES):
+        raise Redirect(redirect)
+    draft = Draft(download, tree, said, _window_title(tree))
     for hook in page_hooks():
         hook.read(draft)
-    redirect, urls = onward(tree, said, url, base)
-    if redirect and is_on_the_web:
-        raise Redirect(redirect)
+    page = read_tree(tree, url, fetched, _marks(draft, selectors), encoding, said.nofollow)
+    if url.startswith(SCHEMES) and not draft.page_type and says_not_found(page.window_title or page.title, page.text):
+        raise Unreadable("soft 404")
     unshown = [Link(each, fingerprint(each)) for each in urls] + declared_links(download, tree, base)
-    shown = find_links(tree, url, base, encoding, said.nofollow)
-    links, is_cut = with_unshown(shown, unshown, url, said.nofollow), is_cut or len(shown) > MAX_LINKS
-    text = draft.text or _main_text(html, draft.has_comments)
-    if is_on_the_web and not draft.text and says_not_found(title, text):
-        raise Unreadable(SOFT_404)
-    page = Page(
-        url,
-        title,
-        text,
-        links,
-        said.canonical,
-        said.feeds,
-        said.noindex,
-        page_type=draft.page_type,
+    page = replace(
+        page,
+        links=with_unshown(page.links, unshown, url, said.nofollow),
+        canonical=said.canonical,
+        feeds=said.feeds,
+        noindex=said.noindex,
         notes=draft.notes,
-        truncated=is_cut,
+        truncated=is_cut or len(page.links) > MAX_LINKS,
     )
     for hook in page_hooks():
         page = hook.finish(page)
     return page
+
+
+def _marks(draft: Draft, selectors: Selectors) -> Marks:
+    """The user's choice of content goes before a feature's."""
+    tree = draft.tree
+    content = select(tree, selectors.content) or draft.content
+    if not content and draft.unshown_content and tree.body:
+        tree.body.insert_child(quick_tree(f"<div>{draft.unshown_content}").css("div")[0])
+        content = tree.css("body > div")[-1:]
+    return Marks(content, [*select(tree, selectors.exclude), *draft.exclude], draft.page_type)
+
+
+def parse_safely(download: Download, selectors: Selectors, fetched: float | None = None) -> Page:
+    """As `parse`, with a deadline where it may take long."""
+    arguments = download, selectors, fetched
+    return bounded(parse, *arguments) if needs_deadline(download) else parse(*arguments)
 
 
 def needs_deadline(download: Download) -> bool:
@@ -78,20 +109,6 @@ def needs_deadline(download: Download) -> bool:
     return kind is Format.PDF or (kind is not Format.OTHER and not is_light(download))
 
 
-def base_url(tree: LexborHTMLParser, url: str, encoding: str) -> str:
-    node = tree.css_first("base[href]")
-    return (node and resolve(node.attrs.get("href") or "", url, encoding)) or url
-
-
-def _title(tree: LexborHTMLParser) -> str:
-    for selector in ("title:not(svg title)", "h1"):
-        if (node := tree.css_first(selector)) and (words := node.text(separator=" ").split()):
-            return " ".join(words)[:_TITLE_CHARACTERS]
-    return ""
-
-
-def _main_text(html: str, with_comments: bool) -> str:
-    text: str = extract_plain_text(
-        html, main_content=True, alt_texts=False, comments=with_comments, post_meta=False, list_bullets=False
-    )
-    return text
+def _window_title(tree: LexborHTMLParser) -> str:
+    node = tree.css_first("title:not(svg title)")
+    return " ".join(node.text().split())[:_TITLE_CHARACTERS] if node else ""

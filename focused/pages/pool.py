@@ -129,7 +129,7 @@ def _end_with_parent() -> None:
 
 
 def _analyse_apart(download: Download, analyser: Analyser) -> Analysis:
-    page = parse(download)
+    page = parse(download, analyser.selectors)
     end_process_after(_SECONDS_FOR_WORDS)
     analysis = _warmed(analyser).analyse_page(page)
     analysis.packed = pack(page, download)

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from selectolax.lexbor import LexborHTMLParser
 
+from focused.pages.limits import MAX_LINKS
 from focused.records.page import Download, Link
 from focused.records.urls import fingerprint, resolve
 
@@ -46,3 +47,12 @@ def _header_links(download: Download) -> Iterator[dict[str, str | None]]:
     for line in download.header_values("link"):
         for target, rest in _HEADER_LINK.findall(line.encode("latin-1").decode(errors="replace")):
             yield {name.lower(): quoted or bare for name, quoted, bare in _PARAMETER.findall(rest)} | {"href": target}
+
+
+def with_unshown(links: list[Link], unshown: list[Link], url: str, nofollow: bool) -> list[Link]:
+    """The first MAX_LINKS links that a page shows, and then those that it names in other ways."""
+    found = {link.key: link for link in links[:MAX_LINKS]}
+    for link in unshown:
+        found.setdefault(link.key, link._replace(nofollow=link.nofollow or nofollow))
+    found.pop(fingerprint(url), None)
+    return list(found.values())

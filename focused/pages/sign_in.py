@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from resiliparse.extract.html2text import extract_plain_text
 from selectolax.lexbor import LexborHTMLParser
+
+from focused.pages.html.reader import read_tree
+from focused.records.document import NOWHERE
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[\u4e00-\u9fff]+")
 _EXTENSION = re.compile(r"\.[a-z]{2,6}$", re.IGNORECASE)
@@ -67,7 +69,7 @@ def is_login_page(tree: LexborHTMLParser, html: str) -> bool:
         return False
     if has_box and any(SAYS_LOG_IN.search(node.text()) for node in tree.css("title, h1")):
         return True
-    text = extract_plain_text(html, main_content=True, alt_texts=False, list_bullets=False)
+    text = read_tree(tree, NOWHERE).text
     return len(text.encode()) < _LONGEST_LOGIN_PAGE and (has_box or bool(_DEMANDS_LOGIN.search(text)))
 
 

@@ -106,7 +106,7 @@ def plainly_stands_in(page: Page) -> StandIn | None:
     most = _FRAMED_MESSAGE_WORDS if len(site_links(page)) >= FRAME_LINKS else _MESSAGE_WORDS
     if count_words(page.text) > most or _DISCUSSES.search(page.title):
         return None
-    said = f"{page.title}\n{page.text}"
+    said = _opening(page)
     for kind, pattern in _PATTERNS.items():
         for match in pattern.finditer(said):
             before = _SENTENCE_END.split(said[: match.start()])[-1]
@@ -117,18 +117,22 @@ def plainly_stands_in(page: Page) -> StandIn | None:
 
 def sounds_like(page: Page) -> StandIn | None:
     """The kind of message whose words the page has."""
-    said = f"{page.title}\n{page.text[:_OPENING]}"
+    said = _opening(page)
     if _DISCUSSES.search(page.title):
         return None
     return next((kind for kind, pattern in _PATTERNS.items() if pattern.search(said)), None)
 
 
 def hints_at_trouble(page: Page) -> bool:
-    return bool(_HINT.search(f"{page.title}\n{page.text[:_OPENING]}"))
+    return bool(_HINT.search(_opening(page)))
 
 
 def retracts(page: Page) -> bool:
-    return bool(_RETRACTS.search(f"{page.title}\n{page.text[:_OPENING]}"))
+    return bool(_RETRACTS.search(_opening(page)))
+
+
+def _opening(page: Page) -> str:
+    return f"{page.window_title}\n{page.title}\n{page.text[:_OPENING]}"
 
 
 def is_detour(url: str) -> bool:

@@ -1,13 +1,12 @@
 """A page and its download as the store keeps them. Any process may pack them."""
 
-import json
 import sys
 import threading
 from hashlib import sha256
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from focused.records.page import Download, Link, Packed, Page
+from focused.records.page import Download, Packed, Page
 
 if sys.version_info >= (3, 14):
     from compression import zstd as zstd
@@ -18,13 +17,18 @@ _THREAD = threading.local()
 
 
 def pack(page: Page, download: Download) -> Packed:
-    return Packed(_compress(to_json(page)), pack_body(download.body), body_digest(download))
+    return Packed(pack_page(page), pack_body(download.body), body_digest(download))
+
+
+def pack_page(page: Page) -> bytes:
+    return _compress(to_json(page.plain()))
 
 
 def unpack_page(packed: bytes) -> Page:
-    values = json.loads(zstd.decompress(packed))
-    notes = {name: values.pop(name) for name in values.keys() - Page.__dataclass_fields__}  # as format 1 kept them
-    return Page(**{"notes": notes} | values | {"links": [Link(*link) for link in values["links"]]})
+    values = from_json(zstd.decompress(packed))
+    for block in (*values["blocks"], *values["added"]):
+        block[2] = tuple(map(tuple, block[2]))  # its spans
+    return Page.from_plain(values)
 
 
 def pack_body(body: bytes) -> bytes:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property
+from itertools import compress
 from typing import Any, NamedTuple, Self
 
+from focused.records.document import LIKELY, Block, Box, PageType, named, paragraphs, plain_text
 from focused.records.headers import HeaderLine, by_name
 from focused.records.reason import Reason
 from focused.records.terms import TermRuns, Terms
@@ -49,36 +51,88 @@ class Link(NamedTuple):
     before: str = ""
     after: str = ""
     position: float = 0.0  # how far down the page's text, from 0 to 1
-    path: str = ""  # the nearest elements around the link, such as "div.menu ul li"
+    path: str = ""  # the nearest boxes around the link, such as "div.menu ul li"
     nofollow: bool = False
-    language: str = ""  # of a translation that only `hreflang` names
+    language: str = ""  # of a translation that `hreflang` names
+    block: int = -1  # an index into the page's blocks; -1 if it shows nothing
+    box: int = 0
+    in_content: bool = False
+    is_pager: bool = False
+    entry: int = -1  # on a list: the box of the entry that it belongs to
+    leads_entry: bool = False  # it is that entry's own link, and not one of its tags
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Page:
+    """The one reading of a download. Whatever judges, compares, indexes or exports a page takes its `content`."""
+
     url: str
-    title: str = ""
-    text: str = ""  # the main content, as used for scoring
+    title: str = ""  # the headline
+    blocks: list[Block] = field(default_factory=list)  # all that it shows, with its menus
     links: list[Link] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)  # none if the file was no HTML
+    added: list[Block] = field(default_factory=list)  # content from beyond its body, such as what a spider found
+    window_title: str = ""  # as <title> has it
+    author: str | None = None
+    published: str | None = None  # an ISO date
+    language: str | None = None
+    description: str | None = None
+    tags: list[str] = field(default_factory=list)
+    breadcrumbs: list[str] = field(default_factory=list)
+    next_part: str | None = None  # of an article on several pages
+    page_type: PageType = "document"
+    type_probability: float = 1.0
+    list_probability: float = 0.0
     canonical: str | None = None
     feeds: list[str] = field(default_factory=list)
     noindex: bool = False
     marks: list[str] = field(default_factory=list)  # what its spider found on it
-    # From a PDF's metadata. A web page's are read from its body when they are wanted.
-    author: str | None = None
-    published: str | None = None
-    page_type: str = ""  # such as "thread"
     notes: dict[str, Any] = field(default_factory=dict)  # from page hooks
     truncated: bool = False  # it passed a limit, and the rest of its text or of its links is missing
+    reading: str = ""  # names the reader and the selectors that made it. Empty if it was made from text
+
+    @classmethod
+    def of_text(cls, url: str, title: str, text: str, **fields: Any) -> Self:
+        return cls(url, title, paragraphs(text), **fields)
+
+    @cached_property
+    def likelihoods(self) -> list[int]:
+        """For each block, that it is the page's own content. All that tells content from the rest goes by these."""
+        return [block.likelihood for block in self.blocks]
+
+    @cached_property
+    def content(self) -> list[Block]:
+        return [*compress(self.blocks, map(LIKELY.__le__, self.likelihoods)), *self.added]
+
+    @cached_property
+    def text(self) -> str:
+        return plain_text(self.content)
+
+    def blocks_in(self, box: int) -> list[Block]:
+        return self.blocks[self.boxes[box].start : self.boxes[box].end]
+
+    def plain(self) -> dict[str, Any]:
+        """For JSON and for pickle, which takes plain tuples several times faster than named ones."""
+        values = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        return values | {name: list(map(tuple, values[name])) for name in _ROWS}
+
+    @classmethod
+    def from_plain(cls, values: dict[str, Any]) -> Self:
+        rows: dict[str, Any] = {name: named(kind, values[name]) for name, kind in _ROWS.items()}
+        return cls(**values | rows)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Pages come from worker processes, and plain tuples are pickled several times faster than named ones."""
-        values = {name: getattr(self, name) for name in self.__dataclass_fields__ if name != "links"}
-        return _unpickled, (values, list(map(tuple, self.links)))
+        return Page.from_plain, (self.plain(),)
 
 
-def _unpickled(values: dict[str, Any], links: list[tuple[Any, ...]]) -> Page:
-    return Page(**values, links=list(map(partial(tuple.__new__, Link), links)))
+_ROWS: dict[str, type[tuple[Any, ...]]] = {"blocks": Block, "added": Block, "boxes": Box, "links": Link}
+
+
+class Selectors(NamedTuple):
+    """CSS selectors that overrule the reader."""
+
+    content: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
 
 
 class Packed(NamedTuple):
@@ -141,3 +195,6 @@ class Listing:
     urls: list[Listed]
     is_feed: bool = False
     left_out: dict[Reason, int] = field(default_factory=dict)  # if it is cut: how many URLs, by reason
+
+
+NO_SELECTORS = Selectors()

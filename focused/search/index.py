@@ -19,7 +19,7 @@ from focused.store.pages import StoredPage
 from focused.store.privacy import make_private
 
 # Raise it when the fields or the tokens change: indexes are then built again.
-VERSION = 1
+VERSION = 2
 _BATCH = 200
 _PAGES_A_COMMIT = 50_000
 _WRITER_MEMORY = 200_000_000
@@ -46,15 +46,15 @@ class Index:
         self._state = self.folder / "state.json"
         self._progress = progress
         self._index: tantivy.Index | None = None
-        self._sequence = 0
+        self._sequence = self._revision = 0
         self._lock = Lock()
 
     def searcher(self, rebuild: bool = False) -> tantivy.Searcher:
         """A view that has every change committed so far."""
         with self._lock:
             with self.store.read() as db:
-                last = db.changes.last_sequence()
-            if self._index is None or last != self._sequence or rebuild:
+                last, revision = db.changes.last_sequence(), db.readings.revision()
+            if self._index is None or (last, revision) != (self._sequence, self._revision) or rebuild:
                 try:
                     self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     if not is_index(self.folder) and any(self.folder.glob("*")) and not self._state.exists():
@@ -68,15 +68,19 @@ class Index:
 
     def _up_to_date(self, rebuild: bool) -> tantivy.Index:
         with self.store.read() as db:
-            last = db.changes.last_sequence()
+            last, self._revision = db.changes.last_sequence(), db.readings.revision()
         if not rebuild:
-            with suppress(OSError, ValueError, KeyError, TypeError):  # missing or damaged
+            with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # missing or damaged
                 state = json.loads(self._state.read_bytes())
-                if (state["version"], state["store"]) == (VERSION, self.store.id) and state["sequence"] <= last:
+                if self._source().items() <= state.items() and state["sequence"] <= last:
                     return self._follow(tantivy.Index.open(str(self.folder)), state["sequence"], last)
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(mode=0o700)
         return self._follow(tantivy.Index(SCHEMA, str(self.folder)), 0, last)
+
+    def _source(self) -> dict[str, object]:
+        """An index that was made from another is built again."""
+        return {"version": VERSION, "store": self.store.id, "revision": self._revision}
 
     def _follow(self, index: tantivy.Index, sequence: int, last: int) -> tantivy.Index:
         index.config_reader("manual")
@@ -85,7 +89,7 @@ class Index:
             with index.writer(_WRITER_MEMORY, 1) as writer:
                 sequence = self._write(writer, sequence, last)
             # After the commit: if we are killed between the two, the same changes are applied again.
-            state = {"version": VERSION, "store": self.store.id, "sequence": sequence}
+            state = self._source() | {"sequence": sequence}
             (self.folder / "state.new").write_text(json.dumps(state))
             (self.folder / "state.new").replace(self._state)
         index.reload()

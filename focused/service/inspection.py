@@ -10,9 +10,10 @@ from focused.classifiers.base import classifier_class
 from focused.classifiers.judge import Judge, training_set_from
 from focused.crawl.setup.definitions import analyser_for, stored_analyser
 from focused.crawl.topic_state import stored_judge
+from focused.export.rows import page_fields
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
-from focused.pages.readable import read
+from focused.pages.parse import parse_safely
 from focused.pages.workers import bounded
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
@@ -57,17 +58,18 @@ class Inspector:
     def describe(self, source: str) -> dict[str, Any]:
         download, page = self._load(source)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
-        row = {"url": page.url, "title": page.title} | asdict(read(page, download))
+        row = page_fields(page)
         found = {report.finds: _found(report, download) for report in reports() if report.finds}
         page = replace(page, marks=[each.mark for each in reports() if each.mark and found.get(each.finds or "")])
         return row | {"links": links} | found | {"verdict": self._verdict(page)}
 
     def _load(self, source: str) -> tuple[Download, Page]:
+        selectors = self.analyser.selectors
         if not is_url(source):
-            return read_page(Path(source).expanduser())
+            return read_page(Path(source).expanduser(), selectors)
         if isinstance(found := self._fetched[source], str):
             raise FocusedError(f"cannot fetch {source}: {found}")
-        return found
+        return (found[0], parse_safely(found[0], selectors)) if any(selectors) else found
 
     def _verdict(self, page: Page) -> dict[str, Any] | None:
         if self.judge is None:

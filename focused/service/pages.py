@@ -8,8 +8,10 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from focused.crawl.steering import Verb
+from focused.export.commonmark import markdown
+from focused.export.rows import hash_of
 from focused.language.summary import summary
-from focused.pages.readable import read
+from focused.records.document import PageType
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint
 from focused.search.snippets import snippet
@@ -43,6 +45,9 @@ class PageDetail(BaseModel):
     url: str
     title: str
     text: str
+    markdown: str
+    hash: str = Field(description="The SHA-256 of `markdown`.")
+    page_type: PageType
     truncated: bool = Field(description="It passed a limit, and the rest of its text or of its links is missing.")
     published: str | None
     topic_score: float | None
@@ -72,14 +77,18 @@ def page_detail(db: Database, topic: Topic, page: str) -> PageDetail:
     if (stored := db.pages.get(key)) is None or stored.noindex:
         raise NotFound("there is no such page")
     verdict, explained = db.verdicts.get(topic.name, [key]).get(key), Explainer(db, topic.name).explain(stored.url)
-    readable = read(stored.page(), stored.download())
+    read = stored.page()
+    written = markdown(read.content)
     return PageDetail(
         id=page,
         url=stored.url,
         title=stored.title,
-        text=readable.text,
-        truncated=readable.truncated,
-        published=readable.published,
+        text=read.text,
+        markdown=written,
+        hash=hash_of(written),
+        page_type=read.page_type,
+        truncated=read.truncated,
+        published=read.published,
         topic_score=round(verdict.score, 4) if verdict else None,
         relevant=bool(verdict and verdict.relevant),
         label=next((each.label for each in explained.topics), None),

@@ -7,14 +7,14 @@ from focused.export.rows import JudgedPage, Row, item_rows, judged_pages
 from focused.records.urls import fingerprint, resolve
 from focused.service.events import Event, read_events
 from focused.service.status import read_status
-from focused.store import Store
+from focused.service.stores import opened
 
 
 class StoreReader:
     """Each call sees what the crawl has committed by then. No transaction stays open while the caller works."""
 
     def __init__(self, address: str) -> None:
-        self._store = Store.open(address)
+        self._store = opened(address)
 
     def topics(self) -> list[str]:
         with self._store.read() as db:

@@ -14,7 +14,7 @@ from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
 from focused.records.errors import FocusedError
 from focused.records.urls import fingerprint
-from focused.service.stores import one_topic, reading
+from focused.service.stores import one_topic, opened, reading
 from focused.store import Database, Store
 from focused.store.topics import SteeringCommand
 from focused.topics.fields import validate
@@ -82,7 +82,7 @@ def is_applied(store: Store) -> bool:
 
 def steer(address: str, commands: Iterable[SteeringCommand]) -> bool:
     """Apply commands to a store now, or leave them for the crawl that is running on it and return False."""
-    with Store.open(address) as store:
+    with opened(address) as store:
         send(store, commands)
         try:
             store.claim()

@@ -29,7 +29,26 @@ def exists(address: str | Path) -> bool:
 def opened(address: str | None, create: bool = False) -> "Store":
     from focused.store import Store
 
-    return Store.open(store_address(address), create)
+    store = Store.open(store_address(address), create)
+    try:
+        _finish_migration(store)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _finish_migration(store: "Store") -> None:
+    """The store has migrated its tables. Reading the bodies takes more than it knows."""
+    from focused.records.page import NO_SELECTORS
+    from focused.store.readings import UNREAD
+
+    with store.read() as db:
+        if db.readings.reading() != UNREAD:
+            return
+    from focused.crawl.setup.rereading import read_again
+
+    read_again(store.write, NO_SELECTORS)
 
 
 @contextmanager

@@ -20,6 +20,7 @@ from focused.store.items import ItemQueries
 from focused.store.pages import PageQueries
 from focused.store.private_sites import PrivateSiteQueries
 from focused.store.queue import QueueQueries
+from focused.store.readings import ReadingQueries
 from focused.store.runs import RunQueries
 from focused.store.sql import Queries
 from focused.store.topics import TopicQueries
@@ -46,6 +47,7 @@ class Database:
         self.pages = PageQueries(connection)
         self.private_sites = PrivateSiteQueries(connection)
         self.queue = QueueQueries(connection)
+        self.readings = ReadingQueries(connection)
         self.runs = RunQueries(connection)
         self.topics = TopicQueries(connection)
         self.workers = WorkerQueries(connection)

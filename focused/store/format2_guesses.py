@@ -20,8 +20,7 @@ from sqlalchemy import (
 )
 
 from focused.records.entry import Kind, State, policy_of
-from focused.records.packing import pack, unpack_page
-from focused.records.page import Download
+from focused.records.packing import pack_page, unpack_page
 from focused.records.urls import fingerprint
 from focused.store import schema
 from focused.store.pages import PageQueries
@@ -68,7 +67,7 @@ def _rekey_links(connection: Connection, moved: dict[int, int]) -> None:
         page = unpack_page(packed)
         links = [link._replace(key=fingerprint(link.url)) if link.key in moved else link for link in page.links]
         targets = np.array([link.key for link in links], "<i8").tobytes()
-        packed = pack(replace(page, links=links), Download(page.url, 200, {}, b"")).page
+        packed = pack_page(replace(page, links=links))
         connection.execute(update(versions).where(versions.c.sequence == sequence).values(page=packed))
         connection.execute(update(features).where(features.c.number == number).values(targets=targets))
 

@@ -145,6 +145,9 @@ class PageQueries(Queries):
     def copies_among(self, keys: Iterable[int]) -> set[int]:
         return {row[0] for row in self._with_keys(_COPIES, keys)}
 
+    def has_copies(self, key: int) -> bool:
+        return self.connection.scalar(select(pages.c.key).where(pages.c.copy_of == key).limit(1)) is not None
+
     def namesakes(self, title_key: int, length: int, limit: int) -> list[int]:
         """Originals with this title and about this much text, the closest in length first."""
         values = {"title_key": title_key, "length": length, "shortest": length * 3 // 4, "longest": length * 4 // 3}

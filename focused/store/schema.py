@@ -202,7 +202,7 @@ versions = Table(
     required("fetched_at", Double),
     required("status", Integer),
     required("headers", Text),  # JSON
-    Column("page", LargeBinary),  # JSON, compressed: title, text, and links with their anchors
+    Column("page", LargeBinary),  # JSON, compressed: a records.page.Page
     Column("body", LargeBinary),  # compressed
     _partial_index("versions_pruned", "key", where="body IS NULL AND page IS NOT NULL"),
     sqlite_autoincrement=True,

@@ -139,6 +139,16 @@ def _pattern(text: str) -> str:
     return text
 
 
+def _selector(text: str) -> str:
+    from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+    try:
+        LexborHTMLParser("").css(text)
+    except SelectolaxError:
+        raise ValueError(f"{text!r} is not a CSS selector") from None
+    return text
+
+
 Words = Annotated[list[str], BeforeValidator(_words)]
 File = Annotated[str | None, Hint("FILE", has_backslashes=True)]
 Places = Annotated[list[str], BeforeValidator(split_places), Hint(has_backslashes=True)]
@@ -148,6 +158,9 @@ Urls = Annotated[
 Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(_words)]
 Patterns = Annotated[
     list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many), Hint("REGEX", has_backslashes=True)
+]
+CssSelectors = Annotated[
+    list[Annotated[str, AfterValidator(_selector)]], BeforeValidator(_one_or_many), Hint("CSS", has_backslashes=True)
 ]
 Table = Annotated[dict[str, Any], BeforeValidator(_from_json), Hint("JSON")]
 ValueSets = Annotated[dict[str, Annotated[Words, BeforeValidator(_as_texts)]], BeforeValidator(_from_json)]

@@ -8,7 +8,19 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from focused.records.concept import Concept
 from focused.topics.added import AddedFields, added_fields
-from focused.topics.fields import Domains, File, Hint, Patterns, Places, Table, Urls, Words, is_url, web_url
+from focused.topics.fields import (
+    CssSelectors,
+    Domains,
+    File,
+    Hint,
+    Patterns,
+    Places,
+    Table,
+    Urls,
+    Words,
+    is_url,
+    web_url,
+)
 
 MAX_KEYWORDS = 1000
 Name = Annotated[str, Hint("NAME")]
@@ -27,6 +39,8 @@ class Topic(AddedFields):
     concepts: Words = Field([], description="The ontology's concepts that make up the topic: labels or IRIs.")
     near_concepts: list[Concept] = Field([], description="Filled in from the ontology, so that a store needs no file.")
     dictionary: File = Field(None, description="A file of words that are never split, one a line.")
+    content: CssSelectors = Field([], description="Where a page's content is, on the pages that have such elements.")
+    exclude: CssSelectors = Field([], description="Elements that are never content.")
 
     classifier: Name = Field("self-training", description="How pages are judged: a name or a dotted path.")
     model: File = Field(None, description="A classifier that `focused train` saved.")

@@ -106,5 +106,5 @@ def test_negative_keywords_count_against_pages_and_links():
 
 def test_it_gives_the_words_for_and_against():
     fitted, text = Fitted(keywords="bird", negative_keywords="locomotive"), f"{BIRDS} {TRAINS}"
-    reasons = fitted.classifier.explain(Page("http://site.test/", "", text), fitted.read([text])[0])
+    reasons = fitted.classifier.explain(Page.of_text("http://site.test/", "", text), fitted.read([text])[0])
     assert [(word, weight > 0) for word, weight in reasons] == [("bird", True), ("locomotive", False)]

@@ -3,13 +3,11 @@
 import csv
 import json
 
-import pytest
 from pyarrow.parquet import read_table
 
 from focused import open_store
 from focused.demo.server import Answer
-from focused.pages import readable
-from focused.pages.limits import MAX_CHARACTERS, Unreadable
+from focused.pages.limits import MAX_CHARACTERS
 from focused.pages.parse import parse
 from focused.records.page import Download
 from tests.harness import BIRDS, html
@@ -33,16 +31,6 @@ def test_odd_pages_are_inspected_and_exported(serve, crawl, focused, address, tm
     assert focused("inspect", "page.html", "--json").ok().rows()[0]["text"] == "hello"
     with open_store(address) as store:
         assert store.page(web.url("/0"))["text"] == "hello"
-
-
-@pytest.mark.parametrize("error", [Unreadable("too costly to read"), RecursionError()])
-def test_a_page_that_cannot_be_read_again_has_the_text_that_was_judged(monkeypatch, error):
-    def fail(*_):
-        raise error
-
-    monkeypatch.setattr(readable, "bounded", fail)
-    download = Download("http://example.org/", 200, {}, html("Birds", BIRDS).encode())
-    assert readable.read(parse(download), download).text == BIRDS
 
 
 def test_a_long_pdf_is_whole_or_marked():

@@ -5,7 +5,6 @@ import pytest
 from focused.demo.server import Answer
 from focused.pages.limits import Unreadable
 from focused.pages.parse import needs_deadline, parse
-from focused.pages.readable import read
 from focused.records.page import Download
 from tests.harness import BIRDS, TRAINS, html
 from tests.pdfs import pdf
@@ -24,8 +23,7 @@ def test_a_pdf_has_a_title_a_text_links_and_a_date():
         ("http://example.org/atlas", "The atlas"),
         ("http://example.org/nests", ""),
     ]
-    readable = read(page, file)
-    assert (readable.author, readable.published, readable.language) == ("A. Wader", "2021-03-04", "en")
+    assert (page.author, page.published, page.language) == ("A. Wader", "2021-03-04", "en")
 
 
 def test_chinese_lines_are_joined_and_a_program_s_title_gives_way():
@@ -38,7 +36,7 @@ def test_chinese_lines_are_joined_and_a_program_s_title_gives_way():
     file = download(pdf(*lines, info="/Title(Microsoft Word - a.doc)/CreationDate(D:20210304)"), "text/html")
     page = parse(file)
     assert page.title == "湿地调查报告" and "向南迁徙" in page.text
-    assert read(page, file).published == "2020-05-06"
+    assert page.published == "2020-05-06"
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,6 @@ def test_it_reads_while_a_crawl_writes(store, address):
 
 
 def test_importing_the_commands_loads_nothing_heavy():
-    heavy = {"sqlalchemy", "sklearn", "trafilatura", "pyarrow"}
+    heavy = {"sqlalchemy", "sklearn", "pyarrow"}
     code = f"import sys, focused.cli; focused.cli._add_commands(); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

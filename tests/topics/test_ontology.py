@@ -122,4 +122,4 @@ def test_the_net_learns_which_concepts_matter():
 
 def test_the_net_explains_by_the_labels_on_the_page():
     text = "gooney feather"
-    assert [word for word, _ in net().explain(Page("", text=text), page(text))] == ["gooney", "feather"]
+    assert [word for word, _ in net().explain(Page.of_text("", "", text), page(text))] == ["gooney", "feather"]

@@ -11,6 +11,7 @@ from focused.records.errors import FocusedError
 from focused.service.reports import reports
 
 _TEXT_SHOWN, _LINKS_SHOWN = 600, 10
+_SHOWN_APART = ("title", "url", "verdict", "text", "markdown", "hash", "links")
 
 
 @with_switches(report.inspect_flag for report in reports())
@@ -55,7 +56,7 @@ def _for_people(row: dict[str, Any]) -> str:
         reasons = ", ".join(f"{reason['word']} {reason['weight']:+.3f}" for reason in verdict["reasons"])
         lines += [f"verdict    {answer} to {verdict['topic']}, score {verdict['score']:.2f}", f"reasons    {reasons}"]
     for name, value in row.items():
-        if value and name not in ("title", "url", "verdict", "text", "links", *(each.finds for each in reports())):
+        if value and name not in (*_SHOWN_APART, *(each.finds for each in reports())):
             lines.append(f"{name:<10} {', '.join(map(str, value)) if isinstance(value, list) else value}")
     lines += [report.line(each) for report in reports() if report.finds for each in row[report.finds][:_LINKS_SHOWN]]
     text = " ".join(row["text"].split())

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from focused.pages.fingerprints import essences, resemblance, say_different_things, title_key
+from focused.pages.fingerprints import likeness, say_different_things, title_key
 from focused.records.entry import Entry
-from focused.records.page import Analysis, Download
+from focused.records.page import Analysis
 from focused.records.terms import Terms
 from focused.store import Database
 
@@ -24,7 +24,7 @@ class Original:
     gives_way: bool  # it names the new page as canonical, so it becomes the copy
 
 
-def find_original(db: Database, entry: Entry, analysis: Analysis, download: Download) -> Original | None:
+def find_original(db: Database, entry: Entry, analysis: Analysis) -> Original | None:
     """A copy has the same title, the same prices and nearly the same text. A template alone makes no copy."""
     page = analysis.page
     keys = [key for key in db.pages.namesakes(title_key(page.title), len(page.text), _CANDIDATES) if key != entry.key]
@@ -36,8 +36,7 @@ def find_original(db: Database, entry: Entry, analysis: Analysis, download: Down
         if stored.host == entry.host and (other.title != page.title or say_different_things(page, other)):
             continue
         is_declared = (page.canonical or page.url) == (other.canonical or other.url)
-        ours, theirs = essences((page, download), (other, stored.download()))
-        if resemblance(ours, theirs, _LEAST_WORDS) >= (_DECLARED_COPY if is_declared else _NEAR_COPY):
+        if likeness(page, other, _LEAST_WORDS) >= (_DECLARED_COPY if is_declared else _NEAR_COPY):
             return Original(key, gives_way=other.canonical == page.url)
     return None
 

@@ -102,7 +102,11 @@ def _surprise(outcome: Outcome, stored: StoredPage | None) -> _Surprise | None:
     old = stored.page()
     if (old.title, old.text) == (page.title, page.text) and (page.links or not old.links):
         return None
-    said = replace(page, title="") if page.title == old.title else page  # a message may keep the page's title
+    said = replace(  # a message may keep the page's titles
+        page,
+        title="" if page.title == old.title else page.title,
+        window_title="" if page.window_title == old.window_title else page.window_title,
+    )
     kind = stand_ins.plainly_stands_in(said)
     if kind and kind is stand_ins.plainly_stands_in(old):
         return None

@@ -83,7 +83,7 @@ def _name(url: str, parameter: str) -> str:
 def _is_same(old: Page, new: Page, value: str) -> bool:
     old_value = parts[2] if (parts := split_session(old.url)) else ""
     if len(value) >= _SHORT:  # a page may print its id
-        new = replace(new, text=new.text.replace(value, old_value))
+        new = replace(new, blocks=[each._replace(text=each.text.replace(value, old_value)) for each in new.blocks])
     if old.title != new.title or say_different_things(old, new):
         return False
     if old.text != new.text and min(share_kept(old.text, new.text), share_kept(new.text, old.text)) < _SAME_TEXT:

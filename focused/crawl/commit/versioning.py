@@ -6,7 +6,7 @@ from focused.crawl.commit.copies import find_original
 from focused.crawl.commit.links import SourcePage
 from focused.crawl.step import Step
 from focused.frontier import revisits
-from focused.pages.fingerprints import essences, title_key
+from focused.pages.fingerprints import says_the_same, title_key
 from focused.records.entry import LISTINGS, Entry, Kind, State
 from focused.records.outcome import Change, Outcome, Result
 from focused.records.packing import body_digest
@@ -51,8 +51,7 @@ def _differs(outcome: Outcome, stored: StoredPage) -> bool:
     if not outcome.analysis or not outcome.download or body_digest(outcome.download) == stored.digest:
         return False
     new, old = outcome.analysis.page, stored.page()
-    now, before = essences((new, outcome.download), (old, stored.download()))
-    return now != before or new.noindex != old.noindex
+    return not says_the_same(old, new) or new.noindex != old.noindex
 
 
 def _mark_gone(step: Step, outcome: Outcome, row: Entry, stored: StoredPage) -> None:
@@ -69,16 +68,19 @@ def _add_version(step: Step, outcome: Outcome, stored: StoredPage | None) -> Sou
     db, entry, analysis, download = step.db, outcome.entry, outcome.analysis, outcome.download
     assert analysis and download, "only pages have versions"
     original = None if stored else sessions.compare(step, entry, analysis.page)
-    original = original or find_original(db, entry, analysis, download)
+    original = original or find_original(db, entry, analysis)
     copy_of = original.key if original and not original.gives_way else None
     outcome.change = Change.CHANGED if stored else Change.NEW
     outcome.is_listed = copy_of is None and not analysis.page.noindex
     title = title_key(analysis.page.title)
+    has_copies = stored is not None and db.pages.has_copies(entry.key)
     db.pages.add_version(
         NewVersion(entry, outcome.change, download, analysis, outcome.follow_links, title, copy_of), step.now
     )
     if original and original.gives_way:
         db.pages.make_copy(original.key, entry.key)
+    elif has_copies and not original and (heir := find_original(db, entry, analysis)):
+        db.pages.make_copy(heir.key, entry.key)  # the edit was too small to set its copies apart
     source = SourcePage(entry, analysis, outcome.verdicts, step.pages, outcome.follow_links, outcome.requests)
     if stored:
         source.is_first_visit, source.tier = False, Tier.DUE if entry.kind == Kind.REVISIT else Tier.LINK

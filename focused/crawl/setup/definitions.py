@@ -8,6 +8,7 @@ from focused.classifiers.trained import read_model
 from focused.language.meaning import ENGLISH_MODEL, MULTILINGUAL_MODEL, load_encoder
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
+from focused.records.page import Selectors
 from focused.store import Database
 from focused.strategies.registry import make_strategy
 from focused.topics.added import added_fields
@@ -29,7 +30,14 @@ def stored_analyser(db: Database) -> Analyser:
 def analyser_for(topics: Sequence[Topic], dictionary: Iterable[str]) -> Analyser:
     """Pages are analysed once for all topics, so every topic's words are kept whole."""
     keywords = {keyword for topic in topics for keyword in topic.keywords + topic.negative_keywords}
-    return Analyser(tuple(sorted(keywords)), tuple(sorted(set(dictionary))), _embedding_model(topics))
+    return Analyser(
+        tuple(sorted(keywords)), tuple(sorted(set(dictionary))), _embedding_model(topics), selectors_of(topics)
+    )
+
+
+def selectors_of(topics: Sequence[Topic]) -> Selectors:
+    content = {each for topic in topics for each in topic.content}
+    return Selectors(tuple(sorted(content)), tuple(sorted({each for topic in topics for each in topic.exclude})))
 
 
 def _embedding_model(topics: Sequence[Topic]) -> str | None:

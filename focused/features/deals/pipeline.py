@@ -8,6 +8,7 @@ from focused.features.deals.extraction.fields import is_offer, offer_from
 from focused.features.deals.link_filter import is_worth_following
 from focused.features.deals.offer import OFFER_MARK
 from focused.items import PageItem
+from focused.records.document import Block
 from focused.records.urls import fingerprint, host_of
 from focused.scrapy_ext.fetch import current_fetch
 from focused.scrapy_ext.session import SessionPart
@@ -30,9 +31,11 @@ class ShopPagePipeline(SessionPart):
             if (may_leave or host_of(link.url) == host_of(page.url))
             and (link.key in products or is_worth_following(link, page.url))
         ]
-        # Main-text extraction is made for articles, and often drops just these words.
+        # The reader may leave just these words out of the content.
         names = dict.fromkeys(text for offer in offers for text in (offer.name, offer.category) if text)
         marks = [OFFER_MARK] if offers else []
-        page = replace(page, text="\n".join([*names, page.text]), links=links, marks=marks)
+        page = replace(
+            page, added=[Block("paragraph", name) for name in names if name not in page.text], links=links, marks=marks
+        )
         item.analysis = crawl.analyser.analyse_page(page)
         return item

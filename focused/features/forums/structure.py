@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.language.folding import HAN
+from focused.records.document import EXCLUDED, LIKELY
+from focused.records.page import Page
 
 _NOT_CONTENT = frozenset(
     ["script", "style", "template", "svg", "nav", "select", "textarea", "button", "label", "head", "-comment"]
@@ -23,7 +26,7 @@ _HAN = re.compile(f"[{HAN}]")
 _NUMBER = re.compile(r"\d+")
 _LONGEST_STAMP = 80
 _SHORTEST_PROSE = 25  # below this, text is as likely a name or a label
-_CANDIDATES = 12
+_CANDIDATES, _SEVERAL = 12, 3
 _SHORTEST_OPENING = 40
 
 
@@ -64,6 +67,26 @@ def repeated_bodies(tree: LexborHTMLParser) -> tuple[list[LexborNode], list[Lexb
     if posts is None:
         return [], []
     return [each.node for each in _opening(elements, posts[0])], [each.node for each in posts]
+
+
+def with_short_posts(page: Page) -> Page:
+    """On a page that shows no sign of a forum. If its content lies in dated boxes of one kind, all of those are posts."""
+    sizes = Counter[int]()
+    for block in page.content:
+        sizes[page.boxes[block.box].signature] += len(block.text)
+    signature, size = max(sizes.items(), key=lambda pair: pair[1], default=(0, 0))
+    bodies = [box for box in page.boxes if box.signature == signature]
+    if 2 * size <= sizes.total() or len({box.parent for box in bodies}) < _SEVERAL:
+        return page
+    for before, body in pairwise(bodies):
+        between = page.blocks[before.end : body.start]
+        if not any(len(block.text) < _LONGEST_STAMP and _STAMP.search(block.text) for block in between):
+            return page
+    blocks = list(page.blocks)
+    for place in (place for body in bodies for place in range(body.start, body.end)):
+        if EXCLUDED < blocks[place].likelihood < LIKELY:
+            blocks[place] = blocks[place]._replace(likelihood=LIKELY)
+    return replace(page, blocks=blocks)
 
 
 def _worth(kind: list[_Element]) -> float:

@@ -13,8 +13,8 @@ from selectolax.lexbor import LexborNode
 
 from focused.language.folding import fold
 from focused.pages.formats import decode, is_html
+from focused.pages.html.reader import base_url
 from focused.pages.markup import quick_tree
-from focused.pages.parse import base_url
 from focused.pages.sign_in import is_logout
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve

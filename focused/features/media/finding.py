@@ -9,8 +9,8 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from focused.features.media import MediaKind
 from focused.pages.directives import Directives, read_directives
 from focused.pages.formats import START, UNKNOWN_TYPES, decode, is_html, media_type
+from focused.pages.html.reader import base_url
 from focused.pages.markup import quick_tree
-from focused.pages.parse import base_url
 from focused.records.page import Download, Page
 from focused.records.urls import resolve
 

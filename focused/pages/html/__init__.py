@@ -1,1 +1,1 @@
-"""HTML as a Document, in one walk of its tree."""
+"""HTML as a Page, in one walk of its tree."""

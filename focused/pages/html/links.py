@@ -6,7 +6,8 @@ from focused.pages.html.entries import find_entries
 from focused.pages.html.pagers import find_pagers
 from focused.pages.html.walk import Walk
 from focused.pages.limits import MAX_LINKS
-from focused.records.document import LIKELY, NOWHERE, Block, Box, PlacedLink, named
+from focused.records.document import LIKELY, NOWHERE, Block, Box, named
+from focused.records.page import Link
 from focused.records.urls import fingerprint
 
 _CONTEXT_CHARACTERS = 80
@@ -16,7 +17,7 @@ _PATH_BOXES = 4
 
 def place_links(
     walk: Walk, blocks: list[Block], boxes: list[Box], url: str, is_list: bool, nofollow: bool
-) -> list[PlacedLink]:
+) -> list[Link]:
     """One link for each distinct target, in page order. One more than MAX_LINKS shows that they were cut."""
     text = " ".join([block.text for block in blocks])
     anchors = [anchor for anchor in walk.anchors if anchor[0].partition("#")[0] != url]
@@ -58,7 +59,7 @@ def place_links(
             place in leaders,
         ))  # fmt: skip
         before = rest
-    return named(PlacedLink, rows)
+    return named(Link, rows)
 
 
 def _description(node: Any, values: dict[str, str | None]) -> str:

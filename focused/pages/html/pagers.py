@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from focused.pages.html.hints import HINTS
-from focused.records.document import Block, Box, PlacedLink
+from focused.records.document import Block, Box
+from focused.records.page import Link
 
 _NEXT_PAGE = r"[下后後]一?[页頁]|next page|次のページ|다음 페이지|page suivante|nächste seite|página siguiente"
 _TURNS_A_PAGE = re.compile(
@@ -42,7 +43,7 @@ def find_pagers(anchors: list[list[Any]], words: list[str], blocks: list[Block],
     return found.union(*(group for group in numbered.values() if len(group) > 1))
 
 
-def next_part(url: str, links: list[PlacedLink]) -> str | None:
+def next_part(url: str, links: list[Link]) -> str | None:
     """Its address is this one's with the next number. The chapters of a manual may be numbered so too, so the number
     must be added to a whole address, or stand in a pager."""
     stem, number = _numbered(url)
@@ -56,7 +57,7 @@ def next_part(url: str, links: list[PlacedLink]) -> str | None:
     return None
 
 
-def _is_part(link: PlacedLink, stem: str) -> bool:
+def _is_part(link: Link, stem: str) -> bool:
     is_first = link.url.rstrip("/") == stem and ("?" in stem or "." in stem.rpartition("/")[2])
     return link.is_pager and (is_first or (link.anchor.isdecimal() and _numbered(link.url)[0] == stem))
 

@@ -1,12 +1,12 @@
-"""HTML as a Document."""
+"""HTML as a Page."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from focused.language.gist import language
-from focused.pages.formats import decode
+from focused.language.summary import language
 from focused.pages.html.addresses import Addresses
 from focused.pages.html.bylines import Bylines
 from focused.pages.html.content import first_guess, percentages, second_guess
@@ -18,9 +18,8 @@ from focused.pages.html.pagers import next_part
 from focused.pages.html.subjects import find_breadcrumbs, find_tags
 from focused.pages.html.titles import find_title
 from focused.pages.html.walk import Walk
-from focused.pages.markup import read_markup
-from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Box, Document, PageType, named
-from focused.records.page import Download
+from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Box, PageType, named
+from focused.records.page import Page
 from focused.records.urls import SCHEMES, resolve
 
 _LANGUAGE_SAMPLE = 600  # characters
@@ -36,23 +35,8 @@ class Marks:
     page_type: PageType | None = None
 
 
-def read_html(
-    download: Download, fetched: float | None = None, content: Iterable[str] = (), exclude: Iterable[str] = ()
-) -> Document:
-    """`fetched` is what "3 hours ago" is counted from. `content` and `exclude` are CSS selectors."""
-    encoding, html = decode(download)
-    tree = read_markup(html).tree
-    return read_tree(tree, download.url, fetched, Marks(select(tree, content), select(tree, exclude)), encoding)
-
-
 def select(tree: LexborHTMLParser, selectors: Iterable[str]) -> list[LexborNode]:
-    found = []
-    for selector in selectors:
-        try:
-            found += tree.css(selector)
-        except SelectolaxError:
-            raise ValueError(f"{selector!r} is not a CSS selector") from None
-    return found
+    return [node for selector in selectors for node in tree.css(selector)]
 
 
 def base_url(tree: LexborHTMLParser, url: str, encoding: str) -> str:
@@ -67,7 +51,7 @@ def read_tree(
     marks: Marks = Marks(),
     encoding: str = "utf-8",
     nofollow: bool = False,
-) -> Document:
+) -> Page:
     """The tree is left as it was."""
     assert tree.root is not None
     pins = {node.mem_id: CERTAIN for node in marks.content} | {node.mem_id: EXCLUDED for node in marks.exclude}
@@ -84,6 +68,7 @@ def read_tree(
         chances = type_probabilities(page_features(layout, first, declared, address))
         guesses = second_guess(layout, features, first, chances)
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
+        _keep_tables(blocks, boxes)
         list_probability = round(float(chances[TYPES.index("list")]), 3)
         if TYPES[best := type_of(chances)] == "list" or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
             page_type, probability = TYPES[best], round(float(chances[best]), 3)
@@ -93,12 +78,12 @@ def read_tree(
     title, headline = find_title(blocks, boxes, declared, address)
     bylines = Bylines(blocks, boxes, headline, declared, walk.noted)
     links = place_links(walk, blocks, boxes, addresses.own, is_list, nofollow)
-    return Document(
+    return Page(
         url,
+        title,
         blocks,
-        boxes,
         links,
-        title=title,
+        boxes,
         window_title=declared.title,
         author=bylines.author(),
         published=bylines.published(address, fetched),
@@ -111,6 +96,17 @@ def read_tree(
         type_probability=probability,
         list_probability=list_probability,
     )
+
+
+def _keep_tables(blocks: list[Block], boxes: list[Box]) -> None:
+    """A table without links that stands right after content, in the same element, is content, however bare it is."""
+    for place, (before, block) in enumerate(pairwise(blocks), 1):
+        if block.kind != "row" or before.kind == "row" or not EXCLUDED < block.likelihood < LIKELY <= before.likelihood:
+            continue
+        table = boxes[boxes[boxes[block.box].parent].parent]
+        rows = blocks[table.start : table.end]
+        if table.parent == boxes[before.box].parent and table.start == place and not any(row.linked for row in rows):
+            blocks[place : table.end] = [row._replace(likelihood=row.likelihood and LIKELY) for row in rows]
 
 
 def _sample(title: str, blocks: list[Block]) -> str:

@@ -3,7 +3,6 @@ import json
 import pytest
 
 from focused.pages.parse import parse
-from focused.pages.readable import read
 from focused.records.page import Download
 from tests.boards import MAKES, board_page
 
@@ -16,11 +15,8 @@ POSTS = [
 ARTICLE = " ".join(f"Paragraph {n} of the report counts the herons that nested along the river." for n in range(20))
 
 
-def texts(html, url="http://example.org/a"):
-    """What is judged, and what is exported."""
-    file = Download(url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode())
-    page = parse(file)
-    return page.text, read(page, file).text
+def text_of(html, url="http://example.org/a"):
+    return parse(Download(url, 200, {"content-type": "text/html; charset=utf-8"}, html.encode())).text
 
 
 def comments(posts):
@@ -29,27 +25,27 @@ def comments(posts):
 
 @pytest.mark.parametrize("make", MAKES)
 def test_a_thread_s_text_is_its_posts(make):
-    assert texts(board_page("Herons", POSTS, make=make)) == ("\n\n".join(POSTS),) * 2
+    assert text_of(board_page("Herons", POSTS, make=make)) == "\n".join(POSTS)
 
 
 def test_a_quotation_is_read_once():
     quoting = '<blockquote><div class="content">Which heron?</div></blockquote>The purple one.'
-    assert texts(board_page("Herons", [quoting]))[0].split() == ["Which", "heron?", "The", "purple", "one."]
+    assert text_of(board_page("Herons", [quoting])).split() == ["Which", "heron?", "The", "purple", "one."]
 
 
 def test_an_opening_post_in_other_markup_comes_first():
     html = f"<title>Herons - Bird Forum</title><h1>Herons</h1><div>{ARTICLE}</div>{comments(POSTS)}"
-    assert texts(html)[1] == "\n\n".join([ARTICLE, *POSTS])
+    assert text_of(html) == "\n".join([ARTICLE, *POSTS])
 
 
 def test_posts_that_only_json_ld_holds():
     thread = {"@type": "DiscussionForumPosting", "text": POSTS[0], "comment": [{"@type": "Comment", "text": POSTS[1]}]}
     html = f'<script type="application/ld+json">{json.dumps(thread)}</script><div id="app"></div>'
-    assert texts(html)[0] == "\n\n".join(POSTS[:2])
+    assert text_of(html) == "\n".join(POSTS[:2])
 
 
 def test_a_thread_with_no_sign_of_a_forum_is_exported_whole():
-    exported = texts(f"<title>Herons</title>{comments([ARTICLE, *POSTS])}")[1]
+    exported = text_of(f"<title>Herons</title>{comments([ARTICLE, *POSTS])}")
     assert all(post in exported for post in POSTS)
 
 
@@ -62,7 +58,7 @@ def test_a_thread_with_no_sign_of_a_forum_is_exported_whole():
 )
 def test_an_article_s_comments_are_no_posts(url, head):
     html = f'{head}<article><h1>Herons</h1><p>{ARTICLE}</p></article><div id="comments">{comments(POSTS)}</div>'
-    assert not any("purple heron" in text for text in texts(html, url))
+    assert "purple heron" not in text_of(html, url)
 
 
 def test_a_board_s_list_of_threads_has_no_posts():

@@ -1,13 +1,11 @@
-import json
 import pickle
 
 import pytest
-from pydantic_core import to_json
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.export.commonmark import plain_text
 from focused.pages.html.reader import read_tree
-from focused.records.document import Document
+from focused.records.document import plain_text
+from focused.records.packing import pack_page, unpack_page
 from tests.documents import PARAGRAPHS, URL, markdown_of, on_site, read
 
 NUMBERED = '<figure class="highlight sql"><table><tr><td>'
@@ -81,7 +79,7 @@ def test_markdown(html, expected):
 def test_a_document_comes_back_from_pickle_and_from_json():
     document = on_site(f"<h1>Herons</h1>{PARAGRAPHS}<p><b>See</b> <a href=x>this</a>")
     assert pickle.loads(pickle.dumps(document)) == document
-    assert Document.from_plain(json.loads(to_json(document.plain()))) == document
+    assert unpack_page(pack_page(document)) == document
 
 
 def test_the_tree_is_left_as_it_was():

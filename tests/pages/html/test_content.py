@@ -49,8 +49,6 @@ def test_selectors_overrule_the_model_and_the_template():
     document = on_site(body, content=["aside"], exclude=[".n"])
     assert text_of(document) == text_of(document, Repeats(document)) == "Rain"
     assert ARTICLE in text_of(on_site(body, content=[".absent"]))
-    with pytest.raises(ValueError, match="not a CSS selector"):
-        on_site(body, content=["a["])
 
 
 def test_a_feature_can_mark_the_content_and_the_type():

@@ -1,8 +1,8 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from focused.export.commonmark import plain_text
 from focused.pages.html.reader import Marks, read_tree
+from focused.records.document import plain_text
 from tests.documents import FOOTER, MENU, PARAGRAPHS, PROSE, on_site, read
 
 PAGER = '<div><a href="/page/2/">2</a> <a href="/page/3/">3</a> <a href="/page/2/">下一页</a></div>'

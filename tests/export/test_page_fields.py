@@ -1,8 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
 
+from focused.export.rows import page_fields
 from focused.language.summary import language, summary
 from focused.pages.parse import parse
-from focused.pages.readable import read
 from focused.records.page import Download, Page
 
 LEAD = "The grey heron hunts in shallow water, where it stands still for minutes at a time."
@@ -10,18 +12,18 @@ ENGLISH = f"{LEAD} A grey heron builds its nest in tall trees. People said that 
 CHINESE = "每年秋天，大批候鸟从西伯利亚飞到鄱阳湖越冬。候鸟迁徙的路线长达数千公里，湿地是候鸟最重要的栖息地。" * 4
 
 
-def readable(head, body):
+def fields_of(head, body):
     menu, footer = '<nav><a href="/">Home</a> <a href="/shop">Shop</a></nav>', "<footer>© 2019 Example</footer>"
     markup = f'<html lang="en"><head>{head}</head><body>{menu}{body}{footer}</body></html>'
     download = Download("http://a.test/", 200, {"content-type": "text/html; charset=utf-8"}, markup.encode())
-    return read(parse(download), download)
+    return SimpleNamespace(**page_fields(parse(download)))
 
 
 def test_an_english_article():
     head = (
         '<meta name="author" content="Field Desk"><meta property="article:published_time" content="2021-03-04T08:00">'
     )
-    found = readable(f"<title>Herons</title>{head}", f"<article><p>{ENGLISH}</p></article>")
+    found = fields_of(f"<title>Herons</title>{head}", f"<article><p>{ENGLISH}</p></article>")
     assert (found.text, found.author, found.published) == (ENGLISH.strip(), "Field Desk", "2021-03-04")
     assert found.language == "en" and found.summary.startswith(LEAD) and len(found.summary) <= 320
     assert "grey heron" in found.keywords and not {"said", "the", "heron"} & set(found.keywords)
@@ -36,15 +38,15 @@ def test_an_english_article():
     ],
 )
 def test_a_chinese_article(byline, author):
-    found = readable("<title>候鸟迁徙</title>", f"{byline}{CHINESE}</p></article>")
+    found = fields_of("<title>候鸟迁徙</title>", f"{byline}{CHINESE}</p></article>")
     assert (found.language, found.author, found.published) == ("zh", author, "2022-05-06")
     assert found.keywords[:2] == ["候鸟", "迁徙"] and found.summary.endswith("。")
 
 
 def test_nothing_is_made_up():
-    found = readable("", f"<article><p>{ENGLISH}</p></article>")
+    found = fields_of("", f"<article><p>{ENGLISH}</p></article>")
     assert (found.author, found.published) == (None, None)
-    empty = read(Page("http://a.test/"), None)
+    empty = SimpleNamespace(**page_fields(Page("http://a.test/")))
     assert (empty.text, empty.summary, empty.keywords, empty.language) == ("", "", [], None)
 
 

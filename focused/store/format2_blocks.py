@@ -1,0 +1,33 @@
+"""The step to format 2 that turns each stored text into blocks.
+
+A store knows no HTML. These pages name no reading, so those that have a body are read again from it as soon as the
+service or a crawl opens the store.
+"""
+
+import json
+
+from sqlalchemy import Connection, select, update
+
+from focused.records.packing import pack_page, unpack_body
+from focused.records.page import Link, Page
+from focused.store.readings import UNREAD, ReadingQueries
+from focused.store.schema import versions
+
+_BATCH = 200
+
+
+def texts_to_blocks(connection: Connection) -> None:
+    query = select(versions.c.sequence, versions.c.page).where(versions.c.page.is_not(None))
+    query, last = query.order_by(versions.c.sequence).limit(_BATCH), 0
+    while rows := connection.execute(query.where(versions.c.sequence > last)).all():
+        for last, packed in rows:
+            connection.execute(update(versions).where(versions.c.sequence == last).values(page=_converted(packed)))
+    ReadingQueries(connection).set_reading(UNREAD)
+
+
+def _converted(packed: bytes) -> bytes:
+    values = json.loads(unpack_body(packed))
+    notes = {name: value for name in ("is_forum", "posts") if (value := values.pop(name, None)) is not None}
+    values["links"] = [Link(*link) for link in values["links"]]
+    values["notes"] = notes if notes.get("is_forum") else {}
+    return pack_page(Page.of_text(**values, page_type="thread" if notes.get("posts") else "other"))
