@@ -1,5 +1,6 @@
 """The item pipelines: one judges pages, the other persists everything."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -13,6 +14,12 @@ from focused.scrapy_ext.fetch import current_fetch
 from focused.scrapy_ext.session import Session, SessionPart
 
 _ENCODER = ScrapyJSONEncoder(ensure_ascii=False)
+
+
+def _give_verdicts(item: PageItem, outcome: Outcome, names: Sequence[str]) -> None:
+    item.score = max(outcome.verdicts[name].score for name in names)
+    item.topics = [name for name in names if outcome.verdicts[name].relevant]
+    item.relevant = bool(item.topics)
 
 
 class ClassifyPipeline(SessionPart):
@@ -37,9 +44,7 @@ class ClassifyPipeline(SessionPart):
             crawl, outcome = self.session.crawl, fetch.outcome
             outcome.analysis = item.analysis
             await self._batcher.ask(outcome)
-            item.score = max(outcome.verdicts[name].score for name in crawl.names)
-            item.topics = [name for name in crawl.names if outcome.verdicts[name].relevant]
-            item.relevant = bool(item.topics)
+            _give_verdicts(item, outcome, crawl.names)
         return item
 
 
@@ -50,6 +55,9 @@ class StorePipeline(SessionPart):
         fetch = current_fetch()
         if isinstance(item, PageItem) and fetch:
             await fetch.commit()
+            if (fitted := fetch.outcome.analysis) and fitted.page.overruled:  # by its site's template, in the commit
+                item.text = fitted.page.text
+                _give_verdicts(item, fetch.outcome, self.session.crawl.names)
             if not (item.relevant and fetch.outcome.follow_links and fetch.outcome.is_listed):
                 raise DropItem("stored, and not for the feeds", log_level="DEBUG")
             return item

@@ -143,7 +143,7 @@ class Crawl:
             self._maintenance.tell_hooks(step, taken)
             fetched = [each for each in taken if each.is_page]
             relevant = sum(each.is_new_and_relevant(self.names) for each in fetched)
-            if revisions != [topic.judge.revision for topic in self.active]:
+            if step.has_judged_again or revisions != [topic.judge.revision for topic in self.active]:
                 in_run = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
                 relevant = in_run - step.db.runs.get(self._run).relevant
             step.totals = step.db.runs.advance(self._run, len(fetched), relevant, step.now)

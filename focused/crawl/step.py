@@ -15,6 +15,7 @@ from focused.records.feature import Reach
 from focused.records.priority import Priority, Tier
 from focused.records.reason import Reason
 from focused.store import Database
+from focused.store.templates import Site
 
 
 @dataclass(slots=True)
@@ -33,6 +34,8 @@ class Step:
     findings: Findings = field(default_factory=Findings)  # about outages
     totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
     has_new_revisits: bool = False
+    has_judged_again: bool = False  # some earlier pages, since their site's template changed
+    grown_sites: list[Site] = field(default_factory=list)  # their templates have more to learn from
     seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again

@@ -33,7 +33,10 @@ class Analyser:
 
     def analyse_page(self, page: Page) -> Analysis:
         around_links = [text for link in page.links for text in (link.before, link.anchor, link.after)]
-        return Analysis(page, self.terms(page.title, page.text, page.marks), self.segmenter.runs(around_links))
+        return Analysis(page, self.terms_of(page), self.segmenter.runs(around_links))
+
+    def terms_of(self, page: Page) -> Terms:
+        return self.terms(page.title, page.text, page.marks)
 
     def terms(self, title: str, text: str, marks: Sequence[str] = ()) -> Terms:
         runs = self.segmenter.runs([title, text])

@@ -59,6 +59,10 @@ def without_dates(text: str) -> str:
     return _ANY_DATE.sub(" ", _STAMP.sub(" ", text))
 
 
+def has_price(text: str) -> bool:
+    return _PRICE.search(text) is not None
+
+
 def share_kept(old: str, new: str, run: int = 3) -> float:
     """The share of the old text's runs of words that the new one has."""
     before, after = (_runs(tokens_of(text[:_COMPARED]), run) for text in (old, new))

@@ -28,6 +28,7 @@ def unpack_page(packed: bytes) -> Page:
     values = from_json(zstd.decompress(packed))
     for block in (*values["blocks"], *values["added"]):
         block[2] = tuple(map(tuple, block[2]))  # its spans
+    values["overruled"] = list(map(tuple, values.get("overruled", ())))
     return Page.from_plain(values)
 
 

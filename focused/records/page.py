@@ -72,6 +72,7 @@ class Page:
     links: list[Link] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # none if the file was no HTML
     added: list[Block] = field(default_factory=list)  # content from beyond its body, such as what a spider found
+    overruled: list[tuple[int, int]] = field(default_factory=list)  # by the site's template: a block, its likelihood
     window_title: str = ""  # as <title> has it
     author: str | None = None
     published: str | None = None  # an ISO date
@@ -98,7 +99,10 @@ class Page:
     @cached_property
     def likelihoods(self) -> list[int]:
         """For each block, that it is the page's own content. All that tells content from the rest goes by these."""
-        return [block.likelihood for block in self.blocks]
+        likelihoods = [block.likelihood for block in self.blocks]
+        for index, likelihood in self.overruled:
+            likelihoods[index] = likelihood
+        return likelihoods
 
     @cached_property
     def content(self) -> list[Block]:

@@ -46,7 +46,8 @@ class Index:
         self._state = self.folder / "state.json"
         self._progress = progress
         self._index: tantivy.Index | None = None
-        self._sequence = self._revision = 0
+        self._revision = 0
+        self._position = 0, 0, 0  # in the changes, the readings and the templates
         self._lock = Lock()
 
     def searcher(self, rebuild: bool = False) -> tantivy.Searcher:
@@ -54,7 +55,8 @@ class Index:
         with self._lock:
             with self.store.read() as db:
                 last, revision = db.changes.last_sequence(), db.readings.revision()
-            if self._index is None or (last, revision) != (self._sequence, self._revision) or rebuild:
+                is_current = (last, revision, db.templates.last_revision()) == self._position
+            if self._index is None or not is_current or rebuild:
                 try:
                     self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     if not is_index(self.folder) and any(self.folder.glob("*")) and not self._state.exists():
@@ -73,7 +75,9 @@ class Index:
             with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # missing or damaged
                 state = json.loads(self._state.read_bytes())
                 if self._source().items() <= state.items() and state["sequence"] <= last:
-                    return self._follow(tantivy.Index.open(str(self.folder)), state["sequence"], last)
+                    return self._follow(
+                        tantivy.Index.open(str(self.folder)), state["sequence"], last, state["refitted"]
+                    )
         shutil.rmtree(self.folder, ignore_errors=True)
         self.folder.mkdir(mode=0o700)
         return self._follow(tantivy.Index(SCHEMA, str(self.folder)), 0, last)
@@ -82,18 +86,24 @@ class Index:
         """An index that was made from another is built again."""
         return {"version": VERSION, "store": self.store.id, "revision": self._revision}
 
-    def _follow(self, index: tantivy.Index, sequence: int, last: int) -> tantivy.Index:
+    def _follow(self, index: tantivy.Index, sequence: int, last: int, refitted: int | None = None) -> tantivy.Index:
         index.config_reader("manual")
         index.register_tokenizer("words", ANALYZER)
-        while sequence < last:
+        with self.store.read() as db:
+            newest = db.templates.last_revision()
+            stale = [] if refitted is None else db.templates.revised_since(refitted)
+        while sequence < last or stale:
             with index.writer(_WRITER_MEMORY, 1) as writer:
+                while stale:
+                    self._replace(writer, stale[-_BATCH:])
+                    del stale[-_BATCH:]
                 sequence = self._write(writer, sequence, last)
             # After the commit: if we are killed between the two, the same changes are applied again.
-            state = self._source() | {"sequence": sequence}
+            state = self._source() | {"sequence": sequence, "refitted": newest}
             (self.folder / "state.new").write_text(json.dumps(state))
             (self.folder / "state.new").replace(self._state)
         index.reload()
-        self._sequence = sequence
+        self._position = sequence, self._revision, newest
         return index
 
     def _write(self, writer: tantivy.IndexWriter, sequence: int, last: int) -> int:
@@ -103,15 +113,19 @@ class Index:
                 self._progress(last - sequence)
             with self.store.read() as db:  # short, or a running crawl's log could not be emptied
                 changes = db.changes.log(sequence, limit=_BATCH, with_noindex=True)
-                pages = db.pages.get_many({change.key for change in changes})
-            for key in dict.fromkeys(change.key for change in changes):
-                writer.delete_documents_by_term("key", key)
-                if key in pages and not (pages[key].gone or pages[key].noindex):
-                    writer.add_document(_document(pages[key]))
+            self._replace(writer, list(dict.fromkeys(change.key for change in changes)))
             sequence = changes[-1].sequence if changes else last
             if sequence >= last:
                 break
         return sequence
+
+    def _replace(self, writer: tantivy.IndexWriter, keys: list[int]) -> None:
+        with self.store.read() as db:
+            pages = db.pages.get_many(keys)
+        for key in keys:
+            writer.delete_documents_by_term("key", key)
+            if key in pages and not (pages[key].gone or pages[key].noindex):
+                writer.add_document(_document(pages[key]))
 
 
 def _document(stored: StoredPage) -> tantivy.Document:

@@ -8,13 +8,16 @@ from typing import Any
 
 from focused.classifiers.base import classifier_class
 from focused.classifiers.judge import Judge, training_set_from
+from focused.crawl.commit.templates import template_of
 from focused.crawl.setup.definitions import analyser_for, stored_analyser
 from focused.crawl.topic_state import stored_judge
 from focused.export.rows import page_fields
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
 from focused.pages.parse import parse_safely
+from focused.pages.template import SiteTemplate
 from focused.pages.workers import bounded
+from focused.records.entry import Entry
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
@@ -46,6 +49,7 @@ class Inspector:
         """`fetch` is called at most once, with every URL that is needed."""
         self.analyser = Analyser()
         self.judge: Judge | None = None
+        self._templates: dict[str, SiteTemplate] = {}  # by source
         defined = load_topic(topic) if topic and not store else None
         self._fetched: Fetched = {}
         if urls := [source for source in [*sources, *(defined.examples if defined else ())] if is_url(source)]:
@@ -57,6 +61,7 @@ class Inspector:
 
     def describe(self, source: str) -> dict[str, Any]:
         download, page = self._load(source)
+        page = self._templates.get(source, SiteTemplate()).fit(page)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
         row = page_fields(page)
         found = {report.finds: _found(report, download) for report in reports() if report.finds}
@@ -98,3 +103,5 @@ class Inspector:
             topic = stored_topic(db, one_topic(db, name))
             self.analyser = stored_analyser(db)
             self.judge = stored_judge(db, topic, self.analyser)
+            pages = {source: found[1] for source, found in self._fetched.items() if not isinstance(found, str)}
+            self._templates = {source: template_of(db, Entry.of(page.url).host) for source, page in pages.items()}

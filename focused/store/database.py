@@ -23,6 +23,7 @@ from focused.store.queue import QueueQueries
 from focused.store.readings import ReadingQueries
 from focused.store.runs import RunQueries
 from focused.store.sql import Queries
+from focused.store.templates import TemplateQueries
 from focused.store.topics import TopicQueries
 from focused.store.verdicts import VerdictQueries
 from focused.store.waiting import when_unlocked
@@ -49,6 +50,7 @@ class Database:
         self.queue = QueueQueries(connection)
         self.readings = ReadingQueries(connection)
         self.runs = RunQueries(connection)
+        self.templates = TemplateQueries(connection)
         self.topics = TopicQueries(connection)
         self.workers = WorkerQueries(connection)
         self.verdicts = VerdictQueries(connection)

@@ -1,7 +1,7 @@
 """Pages, their versions and their links."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -182,6 +182,10 @@ class PageQueries(Queries):
         ]
         upsert(self.connection, features, rows)
 
+    def save_terms(self, by_number: Mapping[int, Terms]) -> None:
+        rows = [{"page": number, "terms": terms.to_bytes()} for number, terms in by_number.items()]
+        self.connection.execute(update(features).where(features.c.number == bindparam("page")), rows)
+
     def mark_checked(self, key: int, history: ChangeHistory, now: float) -> None:
         self.connection.execute(_UPDATE_PAGE, {"page_key": key, "checked_at": now, **history._asdict()})
 
@@ -197,6 +201,9 @@ class PageQueries(Queries):
             update(pages).where((pages.c.key == key) | (pages.c.copy_of == key)).values(copy_of=original)
         )
 
+    def make_original(self, key: int) -> None:
+        self.connection.execute(_UPDATE_PAGE, {"page_key": key, "copy_of": None})
+
     def _free_copies(self, key: int) -> None:
         """The original has changed or gone, so the first of its copies stands for the rest."""
         heir = self.connection.scalar(
@@ -204,7 +211,7 @@ class PageQueries(Queries):
         )
         if heir is not None:
             self.connection.execute(update(pages).where(pages.c.copy_of == key).values(copy_of=heir))
-            self.connection.execute(_UPDATE_PAGE, {"page_key": heir, "copy_of": None})
+            self.make_original(heir)
 
     def prunable(self) -> list[tuple[int, int]]:
         """The versions that `prune` would empty, each with the size of what must be written again."""

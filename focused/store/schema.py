@@ -181,6 +181,29 @@ features = Table(
     required("terms", LargeBinary),
 )
 
+# The columns are store.templates.Site.
+templates = Table(
+    "templates",
+    metadata,
+    name_column("host"),
+    required("learned_on", Int64),
+    required("fresh", Int64),
+    required("rules", LargeBinary),
+)
+
+# A row for each HTML page, so that a new template finds the pages that it changes without unpacking the others.
+template_pages = Table(
+    "template_pages",
+    metadata,
+    name_column("host"),
+    key_column(),
+    required("teaches", Boolean),
+    required("rules", LargeBinary),  # those that would change it
+    Column("revision", Int64),  # when one last did: the search index follows this
+    _partial_index("template_pages_revised", "revision", where="revision IS NOT NULL"),
+    sqlite_with_rowid=False,
+)
+
 # The latest redirect of a request, or the response from which its page's latest version was rendered.
 responses = Table(
     "responses",

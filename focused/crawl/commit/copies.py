@@ -6,7 +6,7 @@ import numpy as np
 
 from focused.pages.fingerprints import likeness, say_different_things, title_key
 from focused.records.entry import Entry
-from focused.records.page import Analysis
+from focused.records.page import Analysis, Page
 from focused.records.terms import Terms
 from focused.store import Database
 
@@ -26,14 +26,29 @@ class Original:
 
 def find_original(db: Database, entry: Entry, analysis: Analysis) -> Original | None:
     """A copy has the same title, the same prices and nearly the same text. A template alone makes no copy."""
-    page = analysis.page
-    keys = [key for key in db.pages.namesakes(title_key(page.title), len(page.text), _CANDIDATES) if key != entry.key]
+    return _find(db, entry.key, entry.host, analysis.page, analysis.terms)
+
+
+def review_copy(db: Database, key: int, page: Page, terms: Terms) -> None:
+    """For a stored page whose content is another than was thought."""
+    stored = db.pages.get_many([key])[key]
+    if stored.copy_of is not None:
+        original = db.pages.get_many([stored.copy_of])[stored.copy_of]
+        if likeness(page, original.page(), _LEAST_WORDS) < _DECLARED_COPY and page.text != original.page().text:
+            db.pages.make_original(key)
+    elif stored.is_listed and (found := _find(db, key, stored.host, page, terms)):
+        is_first = found.gives_way or stored.number < db.pages.numbers([found.key])[found.key]
+        db.pages.make_copy(*((found.key, key) if is_first else (key, found.key)))
+
+
+def _find(db: Database, own_key: int, host: str, page: Page, own_terms: Terms) -> Original | None:
+    keys = [key for key in db.pages.namesakes(title_key(page.title), len(page.text), _CANDIDATES) if key != own_key]
     terms = db.pages.terms(keys) if keys else {}
-    keys = [key for key in keys if _shared_words(terms[key], analysis.terms) >= _SAME_WORDS]
+    keys = [key for key in keys if _shared_words(terms[key], own_terms) >= _SAME_WORDS]
     for key in keys[:2]:
         stored = db.pages.get_many([key])[key]
         other = stored.page()
-        if stored.host == entry.host and (other.title != page.title or say_different_things(page, other)):
+        if stored.host == host and (other.title != page.title or say_different_things(page, other)):
             continue
         is_declared = (page.canonical or page.url) == (other.canonical or other.url)
         if likeness(page, other, _LEAST_WORDS) >= (_DECLARED_COPY if is_declared else _NEAR_COPY):

@@ -8,6 +8,7 @@ from focused.crawl.commit.links import Linker, SourcePage
 from focused.crawl.commit.listings import listings_to_read, pageless_source, settle_guess, take_listing
 from focused.crawl.commit.redirects import MAX_REDIRECTS, follow_redirect
 from focused.crawl.commit.responses import keep_responses
+from focused.crawl.commit.templates import Fitting
 from focused.crawl.commit.versioning import keep
 from focused.crawl.step import Step
 from focused.frontier import retries, robots
@@ -40,6 +41,8 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
         return
     db, keys = step.db, [outcome.entry.key for outcome in outcomes]
     stored = db.pages.get_many(keys)
+    fitting = Fitting(db, outcomes)
+    fitting.fit(step.topics[0].analyser)
     screen(step, outcomes, stored)
     rows = [_after(step, outcome) for outcome in outcomes]
     _judge(step, outcomes)
@@ -52,6 +55,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
             follow_redirect(step, outcome)
     if found := [source for source in sources if source]:
         Linker(step, found).link(step.topics)
+    step.grown_sites += fitting.count()
 
 
 def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> SourcePage | None:

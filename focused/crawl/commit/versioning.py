@@ -4,6 +4,7 @@ from focused.crawl.commit import session_ids as sessions
 from focused.crawl.commit import traps as trapping
 from focused.crawl.commit.copies import find_original
 from focused.crawl.commit.links import SourcePage
+from focused.crawl.commit.templates import template_of
 from focused.crawl.step import Step
 from focused.frontier import revisits
 from focused.pages.fingerprints import says_the_same, title_key
@@ -36,7 +37,7 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
         row.state, row.attempts = State.DONE, 0
         row.due_at = outcome.retry_at or step.now + revisits.FIRST_INTERVAL
     elif row.state == State.DONE:
-        has_changed = is_answer and (stored.gone or has_new_items or _differs(outcome, stored))
+        has_changed = is_answer and (stored.gone or has_new_items or _differs(step, outcome, stored))
         history = revisits.after_check(stored.history, step.now - stored.checked_at, has_changed)
         db.pages.mark_checked(key, history, step.now)
         row.due_at = step.now + revisits.interval(history, db.verdicts.highest_score(key))
@@ -47,10 +48,10 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
     return None
 
 
-def _differs(outcome: Outcome, stored: StoredPage) -> bool:
+def _differs(step: Step, outcome: Outcome, stored: StoredPage) -> bool:
     if not outcome.analysis or not outcome.download or body_digest(outcome.download) == stored.digest:
         return False
-    new, old = outcome.analysis.page, stored.page()
+    new, old = map(template_of(step.db, stored.host).stripped, (outcome.analysis.page, stored.page()))
     return not says_the_same(old, new) or new.noindex != old.noindex
 
 

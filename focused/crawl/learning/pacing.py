@@ -1,6 +1,7 @@
 """How learning keeps pace with fetching: how many requests may be out, and when to refit and score again."""
 
 from focused.crawl.learning.review import refit, rescore
+from focused.crawl.learning.templates import learn_last_templates, learn_templates
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
 
@@ -24,6 +25,7 @@ class Pacing:
 
     def after_pages(self, step: Step, new_pages: int) -> None:
         self._rescore_credit += _RESCORES_A_PAGE * new_pages
+        learn_templates(step, step.grown_sites)
         for topic in step.topics:
             growth = _GROWTH if topic.fitted_on < _SETTLED else _SETTLED_GROWTH
             if step.pages >= max(topic.fitted_on * growth, topic.fitted_on + _LEAST_GROWTH):
@@ -32,6 +34,7 @@ class Pacing:
                 self._rescore_credit -= rescore(step, topic, _RESCORES_A_STEP)
 
     def end(self, step: Step) -> None:
+        learn_last_templates(step)
         for topic in step.topics:
             refit_if_stale(step, topic)
             topic.save_strategy(step.db, step.pages)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
+from focused.crawl.learning.templates import build_templates
 from focused.pages.fingerprints import title_key
 from focused.pages.parse import parse_safely, reading_of
 from focused.records.errors import FocusedError
@@ -33,6 +34,7 @@ def read_again(transaction: Callable[[], AbstractContextManager[Database]], sele
                 after = version.sequence
             if after == before:
                 db.readings.set_reading(reading)
+                build_templates(db)
                 db.readings.revise()
                 db.topics.forget_reviews()
 
