@@ -34,7 +34,7 @@ class Step:
     findings: Findings = field(default_factory=Findings)  # about outages
     totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
     has_new_revisits: bool = False
-    has_judged_again: bool = False  # some earlier pages, since their site's template changed
+    has_judged_again: bool = False  # some earlier pages, whose content is another now
     grown_sites: list[Site] = field(default_factory=list)  # their templates have more to learn from
     seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)

@@ -23,12 +23,12 @@ _EMPHASIS = {"strong": "**", "emphasis": "*"}
 _NESTED_FIRST = {"link": 0, "strong": 1, "emphasis": 2, "code": 3, "tex": 4, "image": 5}
 
 
-def markdown(blocks: Iterable[Block]) -> str:
+def markdown(blocks: Iterable[Block], keep_indent: bool = False) -> str:
     """Any run of blocks will do: an item whose parent is missing moves out, and a table's first row is its header."""
     pieces: list[str] = []
     open_now: list[tuple[str, str]] = []  # each quotation or item: its sign in `nesting`, and what its lines start with
     was_item = False
-    for block, body in _bodies(blocks):
+    for block, body in _bodies(blocks if keep_indent else map(dedented, blocks)):
         nesting = block.nesting
         is_item = block.kind == "item"
         if not nesting and not open_now and not is_item:
@@ -52,6 +52,10 @@ def markdown(blocks: Iterable[Block]) -> str:
     return "".join(pieces[1:])
 
 
+def dedented(block: Block) -> Block:
+    return block._replace(text=dedent("\n".join(block.text.splitlines()))) if block.kind == "code" else block
+
+
 def _bodies(blocks: Iterable[Block]) -> Iterator[tuple[Block, str]]:
     for is_row, run in groupby(blocks, lambda block: block.kind == "row"):
         if not is_row:
@@ -70,7 +74,7 @@ def _body(block: Block) -> str:
     if block.kind == "code":
         fence = "`" * max(3, _longest_backticks(block.text) + 1)
         language = re.sub(r"[^\w+#-]", "", block.language)
-        return "\n".join([fence + language, dedent("\n".join(block.text.splitlines())).strip("\n"), fence])
+        return "\n".join([fence + language, "\n".join(block.text.splitlines()).strip("\n"), fence])
     if block.kind == "formula":
         return f"$${_tex(block.text)}$$"
     text = _inline(block).strip()

@@ -21,13 +21,16 @@ _OWNER_ONLY = 0o600
 
 
 @contextmanager
-def replacing(path: Path, private: bool = False, is_empty: Callable[[], bool] = bool) -> Iterator[Path]:
+def replacing(
+    path: Path, private: bool = False, is_empty: Callable[[], bool] = bool, sync: bool = True
+) -> Iterator[Path]:
     """Where to write. What is at `path` stays until the new file is whole, and for good if that `is_empty`.
 
-    The file keeps its owner and mode, except that a `private` one is never readable to everybody.
+    The file keeps its owner and mode, except that a `private` one is never readable to everybody. Without
+    `sync` it does not wait for the disk, so a power cut may leave it empty.
     """
     try:
-        with _to_stream(path) if is_stream(path) else _to_file(path, private, is_empty) as unfinished:
+        with _to_stream(path) if is_stream(path) else _to_file(path, private, is_empty, sync) as unfinished:
             yield unfinished
     except BrokenPipeError:  # its reader has had enough
         raise
@@ -64,7 +67,7 @@ def _to_stream(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _to_file(path: Path, private: bool, is_empty: Callable[[], bool]) -> Iterator[Path]:
+def _to_file(path: Path, private: bool, is_empty: Callable[[], bool], sync: bool) -> Iterator[Path]:
     target = Path(os.path.realpath(path.expanduser()))  # a symbolic link stays one
     if target.is_dir():
         raise FocusedError(f"cannot write {path}: it is a folder")
@@ -73,8 +76,9 @@ def _to_file(path: Path, private: bool, is_empty: Callable[[], bool]) -> Iterato
     unfinished.touch(_OWNER_ONLY if private or _status(target) else 0o666, exist_ok=False)
     try:
         yield unfinished
-        with unfinished.open("r+b") as file:
-            os.fsync(file)
+        if sync:
+            with unfinished.open("r+b") as file:
+                os.fsync(file)
         if old := _status(target):
             if is_empty() and old.st_size and not cmp(unfinished, target, shallow=False):
                 raise FocusedError(f"there is nothing to write, so {path} stays as it was")

@@ -27,7 +27,7 @@ def _document(page: JudgedPage) -> Iterator[str]:
     address = quote(row["url"], safe="%/:?#[]@!$&'()*+,;=")
     yield f"- url: <{address}>\n{markdown(details)}"
     yield "---"
-    yield markdown(_under_title(page.stored.page().content, row["title"]))
+    yield markdown(_under_title(page.page.content, row["title"]))
 
 
 def _under_title(blocks: Iterable[Block], title: str) -> Iterator[Block]:

@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
+from focused.export.chunks import chunks
 from focused.export.commonmark import markdown
 from focused.language.summary import keywords, summary
 from focused.records.page import Page, Verdict
@@ -33,40 +35,63 @@ PAGE_FIELDS: dict[str, type] = {
     "markdown": str,
     "hash": str,
 }
+CHUNK_FIELDS: dict[str, type] = {
+    "url": str,
+    "title": str,
+    "headings": list,
+    "index": int,
+    "markdown": str,
+    "hash": str,
+    "score": float,
+    "language": str,
+    "published": str,
+}
 BATCH = 100
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class JudgedPage:
     stored: StoredPage
     verdicts: dict[str, Verdict]  # by topic
 
-    def row(self) -> Row:
-        """With several topics, a page has its highest score."""
-        stored, topics = self.stored, [name for name, verdict in self.verdicts.items() if verdict.relevant]
+    @cached_property
+    def page(self) -> Page:
+        return self.stored.page()
+
+    def facts(self) -> Row:
+        """The fields that cost nothing to work out. With several topics, a page has its highest score."""
+        topics = [name for name, verdict in self.verdicts.items() if verdict.relevant]
         score = max((verdict.score for verdict in self.verdicts.values()), default=0.0)
-        values = {"fetched_at": timestamp(stored.fetched_at)}
         judged = {"score": round(score, 4), "relevant": bool(topics), "topics": topics}
-        row = values | judged | page_fields(stored.page())
+        return judged | _own_facts(self.page) | {"fetched_at": timestamp(self.stored.fetched_at)}
+
+    def row(self) -> Row:
+        row = self.facts() | page_fields(self.page)
         return {name: row[name] for name in PAGE_FIELDS}
+
+    def chunk_rows(self, size: int) -> Iterator[Row]:
+        facts = self.facts()
+        for index, (headings, written) in enumerate(chunks(self.page.content, size)):
+            row = facts | {"headings": headings, "index": index, "markdown": written, "hash": hash_of(written)}
+            yield {name: row[name] for name in CHUNK_FIELDS}
 
 
 def page_fields(page: Page) -> Row:
     """All that a row says of the page itself."""
     written = markdown(page.content)
-    return {
-        "url": page.url,
-        "title": page.title,
-        "page_type": page.page_type,
+    return _own_facts(page) | {
         "text": page.text,
         "markdown": written,
         "hash": hash_of(written),
         "summary": summary(page.text, page.description),
         "keywords": keywords(page.title, page.text),
-        "language": page.language,
-        "author": page.author,
-        "published": page.published,
-        "truncated": page.truncated,
+    }
+
+
+def _own_facts(page: Page) -> Row:
+    return {
+        name: getattr(page, name)
+        for name in ("url", "title", "page_type", "language", "author", "published", "truncated")
     }
 
 

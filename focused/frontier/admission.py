@@ -14,9 +14,9 @@ from focused.topics.scope import Scope
 
 MAX_URL_LENGTH = 2048
 _NOT_A_PAGE = re.compile(
-    r"\.(?:3gp|7z|aac|aiff?|amr|apk|avi|avif|bin|bmp|bz2|css|deb|dmg|docx?|dvi|eps|epub|exe|flac|flv|gif|gz|heic|ico"
-    r"|iso|jar|jpe?g|js|m3u8|m4[av]|mkv|mov|mp[34]|mpe?g|msi|og[agv]|opus|png|pptx?|ps|psd|rar|rmvb|rpm|svg|swf|tar"
-    r"|tgz|tiff?|ttf|wav|web[mp]|whl|wm[av]|woff2?|xlsx?|xz|zip)$",
+    r"\.(?:3gp|7z|aac|aiff?|amr|apk|avi|avif|bin|bmp|bz2|css|deb|dmg|doc|dvi|eps|epub|exe|flac|flv|gif|gz|heic|ico"
+    r"|iso|jar|jpe?g|js|m3u8|m4[av]|mkv|mov|mp[34]|mpe?g|msi|og[agv]|opus|png|ppt|ps|psd|rar|rmvb|rpm|svg|swf|tar"
+    r"|tgz|tiff?|ttf|wav|web[mp]|whl|wm[av]|woff2?|xls|xz|zip)$",
     re.IGNORECASE,
 )
 

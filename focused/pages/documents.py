@@ -1,4 +1,4 @@
-"""PDF and plain text as pages."""
+"""PDF, Office files and plain text as pages."""
 
 import re
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, Unreadable
 from focused.pages.not_found import says_not_found
 from focused.pages.paragraphs import read_paragraphs
 from focused.pages.relations import declared_links, with_unshown
+from focused.records.document import plain_text
 from focused.records.page import Download, Link, Page
 from focused.records.reasons import NOT_A_PAGE, SOFT_404
 from focused.records.urls import SCHEMES, fingerprint, resolve
@@ -31,7 +32,16 @@ _ADDRESS = re.compile(r"https?://(?:[\w!#$%&*+,./:;=?@~-]|\([\w%-]{0,200}\)){1,2
 
 def parse_document(download: Download, kind: Format) -> Page:
     """Raises Unreadable."""
-    if kind is Format.PDF:
+    blocks = None
+    if kind is Format.OFFICE:
+        from focused.pages.office.reader import read_office
+
+        title, blocks, author, published, is_cut = read_office(download.body, download.url)
+        text = plain_text(blocks)
+        linked = [
+            (span[3], each.text[span[0] : span[1]]) for each in blocks for span in each.spans if span[2] == "link"
+        ]
+    elif kind is Format.PDF:
         from focused.pages.pdf import read_pdf
 
         title, text, linked, author, published, is_cut = read_pdf(download.body)
@@ -57,7 +67,7 @@ def parse_document(download: Download, kind: Format) -> Page:
     return Page(
         download.url,
         title,
-        read_paragraphs(text),
+        blocks or read_paragraphs(text),
         found,
         author=writer,
         published=_dateline(text) or published,

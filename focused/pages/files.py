@@ -39,7 +39,7 @@ def read_text(path: Path, errors: str = "strict") -> str:
 
 
 def read_page(path: Path, selectors: Selectors = NO_SELECTORS) -> tuple[Download, Page]:
-    """A saved web page, a PDF or a text file."""
+    """A saved web page, a PDF, an Office file or a text file."""
     kind = "text/plain" if path.suffix.lower() in _TEXT_ENDINGS else mimetypes.guess_type(path)[0] or "text/html"
     download = Download(path.resolve().as_uri(), 200, {"content-type": kind}, read_bytes(path))
     try:

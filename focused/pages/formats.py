@@ -8,6 +8,10 @@ from w3lib.encoding import html_to_unicode
 from focused.records.page import Download
 
 START = 1024  # this many bytes tell a format
+OLE_START = b"\xd0\xcf\x11\xe0"  # the container of old Office files, and of encrypted new ones
+_ZIP_START = b"PK\x03\x04"
+_OFFICE_PART = re.compile(rb"\[Content_Types\]\.xml|_rels/|docProps/|(?:word|xl|ppt)/")
+_OFFICE_NAME = re.compile(r"\.(?:docx|xlsx|pptx)\b", re.I)
 # What servers say when they do not know.
 UNKNOWN_TYPES = frozenset(
     ["binary/octet-stream", "application/octet-stream", "application/unknown", "application/binary"]
@@ -24,6 +28,7 @@ _DATA = re.compile(r"""\s*(?:\{\s*["}]|\[\s*[\[{"]|<\?xml|<svg|%!PS|\{\\rtf)""")
 class Format(Enum):
     HTML = auto()
     PDF = auto()
+    OFFICE = auto()
     TEXT = auto()
     OTHER = auto()
 
@@ -37,6 +42,10 @@ def format_of(download: Download) -> Format:
     declared, start = media_type(download), download.body[:START]
     if start.lstrip().startswith(b"%PDF-") or (declared.endswith("pdf") and b"%PDF-" in start):
         return Format.PDF
+    if start.startswith((_ZIP_START, OLE_START)):
+        name = f"{download.url} {download.headers.get('content-disposition', '')}"
+        is_office = "officedocument" in declared or _OFFICE_NAME.search(name) or _OFFICE_PART.match(start, 30)
+        return Format.OFFICE if is_office else Format.OTHER
     is_page = not declared or declared in _HTML_TYPES
     if is_page and b"\0" not in start:
         return Format.HTML

@@ -106,7 +106,7 @@ def parse_safely(download: Download, selectors: Selectors, fetched: float | None
 
 def needs_deadline(download: Download) -> bool:
     kind = format_of(download)
-    return kind is Format.PDF or (kind is not Format.OTHER and not is_light(download))
+    return kind in (Format.PDF, Format.OFFICE) or (kind is not Format.OTHER and not is_light(download))
 
 
 def _window_title(tree: LexborHTMLParser) -> str:

@@ -7,7 +7,6 @@ import ctypes
 import re
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from datetime import date
 from itertools import islice
 from time import process_time
 from typing import Any, NamedTuple
@@ -17,15 +16,10 @@ from pypdfium2 import PdfDocument, PdfiumError, raw
 
 from focused.language.folding import HAN
 from focused.pages.limits import MAX_CHARACTERS, MAX_LINKS, MAX_SECONDS, Unreadable
+from focused.pages.properties import iso_day, real_title
 from focused.records.reasons import DAMAGED_PDF, ENCRYPTED_PDF, SCANNED_PDF
 
 _LEAST_LETTERS_A_PAGE = 5  # a scan may have its page numbers as text
-# What the program that made the file put there, when the writer gave no title.
-_NO_TITLE = re.compile(
-    r"^(?:microsoft \w+ - |untitled|[无無][标標][题題]|未命名|powerpoint "
-    r"|(?:slide|幻灯片) \d|document\d*$|\W*$)|\.[a-z]{3,4}$",
-    re.IGNORECASE,
-)
 # Fonts give ligatures, and radicals in place of the characters that look the same.
 _PRESENTATION_FORM = re.compile("[\ufb00-\ufb06\u2e80-\u2fd5\uf900-\ufaff]")
 _BROKEN_WORD = re.compile("[\x02\xad\ufffe](?:\r\n)?")  # PDFium's marks for a hyphen at the end of a line
@@ -54,10 +48,10 @@ def read_pdf(body: bytes) -> Pdf:
     text = "\n\n".join(filter(None, map(_paragraphs, pages)))
     if sum(map(str.isalpha, text)) < _LEAST_LETTERS_A_PAGE * len(pages):
         raise Unreadable(SCANNED_PDF)
-    if _NO_TITLE.search(title):
+    if not real_title(title):
         lines = (line for page in pages for line in _plain(page).splitlines())
         title = next((line for line in lines if sum(map(str.isalpha, line)) > 1), "")
-    return Pdf(title, text, links, author, _day(created), is_cut)
+    return Pdf(title, text, links, author, iso_day(created.removeprefix("D:")[:8]), is_cut)
 
 
 def _read_pages(document: Any) -> tuple[list[str], list[tuple[str, str]], bool]:
@@ -94,13 +88,6 @@ def _metadata(document: Any, name: str) -> str:
     with suppress(UnicodeError):
         return str(document.get_metadata_value(name)[:500].strip())
     return ""
-
-
-def _day(stamp: str) -> str | None:
-    try:
-        return date.fromisoformat(stamp.removeprefix("D:")[:8]).isoformat()
-    except ValueError:
-        return None
 
 
 def _plain(page: str) -> str:

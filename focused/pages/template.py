@@ -80,7 +80,7 @@ class SiteTemplate:
 
 def rules_for(page: Page) -> set[int]:
     """The rules that would change its content."""
-    rules = set()
+    rules: set[int] = set()
     for block in page.blocks if page.boxes else ():
         signature = page.boxes[block.box].signature
         if LIKELY <= block.likelihood < CERTAIN:

@@ -26,9 +26,9 @@ def pack_page(page: Page) -> bytes:
 
 def unpack_page(packed: bytes) -> Page:
     values = from_json(zstd.decompress(packed))
-    for block in (*values["blocks"], *values["added"]):
+    for block in (*values["blocks"], *values["added"], *values["continued"]):
         block[2] = tuple(map(tuple, block[2]))  # its spans
-    values["overruled"] = list(map(tuple, values.get("overruled", ())))
+    values["overruled"] = list(map(tuple, values["overruled"]))
     return Page.from_plain(values)
 
 

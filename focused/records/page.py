@@ -72,6 +72,7 @@ class Page:
     links: list[Link] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)  # none if the file was no HTML
     added: list[Block] = field(default_factory=list)  # content from beyond its body, such as what a spider found
+    continued: list[Block] = field(default_factory=list)  # the content of its later parts
     overruled: list[tuple[int, int]] = field(default_factory=list)  # by the site's template: a block, its likelihood
     window_title: str = ""  # as <title> has it
     author: str | None = None
@@ -106,7 +107,7 @@ class Page:
 
     @cached_property
     def content(self) -> list[Block]:
-        return [*compress(self.blocks, map(LIKELY.__le__, self.likelihoods)), *self.added]
+        return [*compress(self.blocks, map(LIKELY.__le__, self.likelihoods)), *self.added, *self.continued]
 
     @cached_property
     def text(self) -> str:
@@ -129,7 +130,13 @@ class Page:
         return Page.from_plain, (self.plain(),)
 
 
-_ROWS: dict[str, type[tuple[Any, ...]]] = {"blocks": Block, "added": Block, "boxes": Box, "links": Link}
+_ROWS: dict[str, type[tuple[Any, ...]]] = {
+    "blocks": Block,
+    "added": Block,
+    "continued": Block,
+    "boxes": Box,
+    "links": Link,
+}
 
 
 class Selectors(NamedTuple):

@@ -78,6 +78,9 @@ TOO_COSTLY = declare("too_costly", "too costly to read")
 SCANNED_PDF = declare("scanned_pdf", "PDF without text, such as a scan")
 DAMAGED_PDF = declare("damaged_pdf", "damaged PDF")
 ENCRYPTED_PDF = declare("encrypted_pdf", "encrypted PDF")
+NO_OFFICE_TEXT = declare("no_office_text", "Office file without text")
+DAMAGED_OFFICE = declare("damaged_office", "damaged Office file")
+ENCRYPTED_OFFICE = declare("encrypted_office", "encrypted Office file")
 
 # Why a crawl stopped
 PAGES_FETCHED = declare("pages_fetched", "it fetched the {:d} pages asked for")

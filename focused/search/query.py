@@ -1,9 +1,7 @@
 """A query as people type it. Whatever is no operator is a word, so there are no syntax errors."""
 
 import re
-import time
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 from focused.language.chinese import cutter
@@ -12,7 +10,6 @@ from focused.language.stop_words import STOP_WORDS
 from focused.records.errors import FocusedError
 from focused.search.tokens import pieces
 from focused.topics.fields import domain
-from focused.topics.options import parse_duration
 
 MAX_LENGTH = 1000
 _QUOTES = '"“”„＂「」『』'
@@ -20,7 +17,6 @@ _PART = re.compile(
     rf"(?P<minus>(?<!\S)[-－])?(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]?"
     rf"|(?i:site)[:：]\s*(?P<site>\S+)|(?P<plain>[^\s{_QUOTES}]+))"
 )
-_DAY = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 
 
 @dataclass(slots=True)
@@ -88,16 +84,3 @@ def site_names(url: str) -> list[str]:
     parts = urlsplit(url)
     labels = (parts.hostname or "").rstrip(".").split(".")
     return sorted({parts.netloc, *(".".join(labels[start:]) for start in range(len(labels)))})
-
-
-def parse_moment(typed: str, end_of_day: bool = False) -> float:
-    """A day or a time, local unless it names a zone, or a length of time before now."""
-    text = fold(typed).strip()
-    try:
-        if day := _DAY.fullmatch(text):
-            return (datetime(int(day[1]), int(day[2]), int(day[3])) + timedelta(days=end_of_day)).timestamp()
-        if text.endswith(tuple("smhd")):
-            return time.time() - float(parse_duration(text))
-        return datetime.fromisoformat(text.upper()).timestamp()
-    except (ValueError, OverflowError):
-        raise FocusedError(f"{typed[:60]!r} is not a date, such as 2026-01-31, or an age, such as 7d") from None

@@ -9,11 +9,13 @@ from focused.crawl.blocks import apply_blocks
 from focused.crawl.setup.definitions import stored_analyser, stored_topics
 from focused.crawl.topic_state import TopicState, View
 from focused.frontier.admission import admit
+from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Verdict
 from focused.records.priority import Tier
 from focused.records.reason import Message
+from focused.records.urls import fingerprint
 from focused.store import Database
 from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage
@@ -102,7 +104,8 @@ class Explainer:
             return f"to {target.url}"
         if entry.state == State.DONE and (page := self._db.pages.get(entry.key)):
             if page.copy_of is not None and (original := self._db.queue.entry(page.copy_of)):
-                return f"a copy of {original.url}"
+                is_part = original.key in map(fingerprint, first_parts(entry.url))
+                return f"a later part of {original.url}" if is_part else f"a copy of {original.url}"
             if page.gone:
                 return "gone at its last revisit"
         return entry.reason.words() if entry.reason else None

@@ -4,10 +4,15 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from focused.export.chunks import SMALLEST_CHUNK
 from focused.export.files import replacing
+from focused.export.folder import Written, write_folder
 from focused.export.formats import WRITERS, Counted, Writer, by_ending, write_rows
 from focused.export.markdown import write_markdown
-from focused.export.rows import PAGE_FIELDS, JudgedPage, best_pages, is_private, item_fields, item_rows
+from focused.export.rows import CHUNK_FIELDS, PAGE_FIELDS, JudgedPage, Row, is_private, item_fields, item_rows
+from focused.records.errors import FocusedError
+from focused.records.urls import fingerprint
+from focused.service.selection import Selection
 from focused.store import Database
 
 PageWriter = Callable[[Path, Iterable[JudgedPage], Database], None]
@@ -32,12 +37,28 @@ _PAGE_WRITERS: dict[str, PageWriter] = {
 FORMATS = tuple(ending.removeprefix(".") for ending in (*sorted(WRITERS), ".md", ".warc", ".warc.gz"))
 
 
-def write_pages(path: Path, db: Database, topic: str | None = None, include_irrelevant: bool = False) -> int:
+def write_pages(path: Path, db: Database, selection: Selection) -> int:
     """Best first. Return how many were written."""
-    writer, counted = by_ending(path, _PAGE_WRITERS), Counted(best_pages(db, topic, include_irrelevant))
+    writer, counted = by_ending(path, _PAGE_WRITERS), Counted(selection.pages(db))
     with replacing(path, is_private(db), counted.is_empty) as unfinished:
         writer(unfinished, counted, db)
     return counted.count
+
+
+def write_chunks(path: Path, db: Database, selection: Selection, size: int) -> int:
+    if size < SMALLEST_CHUNK:
+        raise FocusedError(f"--chunk-size is in characters, and must be at least {SMALLEST_CHUNK}")
+    rows = (row for page in selection.pages(db) for row in page.chunk_rows(size))
+    return write_rows(path, rows, CHUNK_FIELDS, is_private(db))
+
+
+def write_files(folder: Path, db: Database, selection: Selection) -> Written:
+    """A file that came from another store, or that other filters chose, stays."""
+
+    def is_covered(row: Row) -> bool:
+        return selection.takes(row) and db.pages.get(fingerprint(row["url"])) is not None
+
+    return write_folder(folder, map(JudgedPage.row, selection.pages(db)), is_private(db), is_covered)
 
 
 def write_items(path: Path, db: Database) -> int:

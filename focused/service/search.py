@@ -9,10 +9,11 @@ import tantivy
 
 from focused.search.index import Index, Progress
 from focused.search.matching import matching
-from focused.search.query import ParsedQuery, parse_moment, parse_query, site_name
+from focused.search.query import ParsedQuery, parse_query, site_name
 from focused.search.ranking import Weights, authorities
 from focused.search.snippets import Span, highlights, snippet
 from focused.search.tokens import pieces
+from focused.service.moments import parse_moment
 from focused.store import Database, Store
 from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage

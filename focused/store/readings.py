@@ -57,4 +57,5 @@ class ReadingQueries(Queries):
         self.connection.execute(latest.values(title=page.title, title_key=title_key, length=len(page.text)))
 
     def _meta(self, name: str) -> str | None:
-        return self.connection.scalar(select(meta.c.value).where(meta.c.name == name))
+        value: str | None = self.connection.scalar(select(meta.c.value).where(meta.c.name == name))
+        return value

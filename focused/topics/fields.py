@@ -81,7 +81,7 @@ def _tidy(value: Any) -> Any:
     return value
 
 
-def _words(value: Any) -> Any:
+def split_words(value: Any) -> Any:
     value = _from_json(value)
     return _tidy(_SEPARATOR.split(value) if isinstance(value, str) else value)
 
@@ -149,13 +149,13 @@ def _selector(text: str) -> str:
     return text
 
 
-Words = Annotated[list[str], BeforeValidator(_words)]
+Words = Annotated[list[str], BeforeValidator(split_words)]
 File = Annotated[str | None, Hint("FILE", has_backslashes=True)]
 Places = Annotated[list[str], BeforeValidator(split_places), Hint(has_backslashes=True)]
 Urls = Annotated[
     list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(split_places), Hint(has_backslashes=True)
 ]
-Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(_words)]
+Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(split_words)]
 Patterns = Annotated[
     list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many), Hint("REGEX", has_backslashes=True)
 ]

@@ -12,6 +12,7 @@ from focused.export.formats import write_rows
 from focused.export.rows import field_types
 from focused.records.errors import FocusedError
 from focused.service.export import write_pages
+from focused.service.selection import Selection
 from tests.harness import BIRDS, Offline, html
 
 ARTICLE = f"""<html><head><title>Bird [nest]</title></head><body><article><p>{BIRDS} {BIRDS}</p><h2>Eggs</h2>
@@ -27,7 +28,7 @@ def export(store, tmp_path):
 
     def export(name):
         with store.read() as db:
-            assert write_pages(tmp_path / name, db) == 1
+            assert write_pages(tmp_path / name, db, Selection()) == 1
         return tmp_path / name
 
     return export

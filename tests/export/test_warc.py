@@ -8,6 +8,7 @@ from warcio import ArchiveIterator
 
 from focused.demo.server import Answer
 from focused.service.export import write_pages
+from focused.service.selection import Selection
 from tests.harness import BIRDS, Offline, html
 
 
@@ -60,5 +61,5 @@ def test_a_page_whose_text_was_cut_says_so(store, tmp_path):
     page = html("Bird", BIRDS, *(f"http://b.test/{n}" for n in range(20_001)))
     Offline({"http://a.test/": page}, store, keywords="bird", seeds="http://a.test/", max_depth=0).run()
     with store.read() as db:
-        assert write_pages(tmp_path / "p.warc", db) == 1
+        assert write_pages(tmp_path / "p.warc", db, Selection()) == 1
     assert b"\r\n\r\ntruncated: true\r\n" in (tmp_path / "p.warc").read_bytes()

@@ -1,16 +1,12 @@
 """`focused changes`."""
 
-import time
-from datetime import datetime
 from typing import Annotated
 
 from typer import Option
 
 from focused.cli.common import JsonOption, StoreOption, TopicOption
 from focused.language.display import json_line, printable
-from focused.records.errors import FocusedError
 from focused.service.stores import opened
-from focused.topics.options import parse_duration
 
 
 def changes(
@@ -24,23 +20,10 @@ def changes(
 ) -> None:
     """List the relevant pages that are new, changed or gone."""
     from focused.service.events import read_events
+    from focused.service.moments import parse_moment
 
-    start = _moment(since) if since else 0.0
+    start = parse_moment(since) if since else 0.0
     with opened(store) as source:
         for event in read_events(source, since=start, topic=topic, relevant_only=not everything):
             row = event.row()
             print(json_line(row) if as_json else printable("{at}  {change:<7}  {url}  {title}".format_map(row)))
-
-
-def _moment(text: str) -> float:
-    """A date without a zone is in local time."""
-    try:
-        return datetime.fromisoformat(text.strip()).timestamp()
-    except ValueError:
-        pass
-    try:
-        return time.time() - float(parse_duration(text))
-    except ValueError:
-        raise FocusedError(
-            f"--since takes a time ago, such as 7d, or a date, such as 2026-03-01, not {text!r}"
-        ) from None

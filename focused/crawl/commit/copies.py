@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from focused.pages.fingerprints import likeness, say_different_things, title_key
+from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry
 from focused.records.page import Analysis, Page
 from focused.records.terms import Terms
+from focused.records.urls import fingerprint
 from focused.store import Database
 
 _CANDIDATES = 8
@@ -33,6 +35,8 @@ def review_copy(db: Database, key: int, page: Page, terms: Terms) -> None:
     """For a stored page whose content is another than was thought."""
     stored = db.pages.get_many([key])[key]
     if stored.copy_of is not None:
+        if stored.copy_of in map(fingerprint, first_parts(page.url)):
+            return
         original = db.pages.get_many([stored.copy_of])[stored.copy_of]
         if likeness(page, original.page(), _LEAST_WORDS) < _DECLARED_COPY and page.text != original.page().text:
             db.pages.make_original(key)

@@ -10,6 +10,7 @@ from focused.crawl.commit.session_ids import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
 from focused.frontier.admission import Referrer, admit
+from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, Kind, State
 from focused.records.evidence import EvidenceRow
 from focused.records.feature import Reach
@@ -19,7 +20,7 @@ from focused.records.priority import SUSPECT, UNEARNED, Tier
 from focused.records.reason import Reason
 from focused.records.reasons import NOFOLLOW, NOTHING_NEW, OTHER_LANGUAGE
 from focused.records.terms import TermRuns
-from focused.records.urls import host_of
+from focused.records.urls import fingerprint, host_of
 from focused.strategies import Candidates, Links, Visit
 
 Boost = tuple[int, float]  # a tier and a bonus
@@ -112,7 +113,11 @@ class Linker:
     def _bonuses(self, topic: TopicState, source: SourcePage) -> dict[int, float]:
         about = (self.step.db, topic.name, source.entry.key, source.analysis.page, source.verdicts[topic.name])
         hooks = () if source.entry.key in self.copies else self.step.hooks
-        return {key: bonus for hook in hooks for key, bonus in hook.link_bonuses(*about).items()}
+        bonuses = {key: bonus for hook in hooks for key, bonus in hook.link_bonuses(*about).items()}
+        page = source.analysis.page
+        if page.next_part and (source.verdicts[topic.name].relevant or first_parts(page.url)):
+            bonuses[fingerprint(page.next_part)] = 1  # ahead of any other link
+        return bonuses
 
     def _refusal(
         self, topic: TopicState, source: SourcePage, link: Link, own: OwnRequest | None, is_new: bool

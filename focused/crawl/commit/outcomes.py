@@ -6,9 +6,10 @@ from dataclasses import replace
 from focused.crawl.commit.doubts import screen
 from focused.crawl.commit.links import Linker, SourcePage
 from focused.crawl.commit.listings import listings_to_read, pageless_source, settle_guess, take_listing
+from focused.crawl.commit.parts import join_parts
 from focused.crawl.commit.redirects import MAX_REDIRECTS, follow_redirect
 from focused.crawl.commit.responses import keep_responses
-from focused.crawl.commit.templates import Fitting
+from focused.crawl.commit.templates import Fitting, judge_revised
 from focused.crawl.commit.versioning import keep
 from focused.crawl.step import Step
 from focused.frontier import retries, robots
@@ -56,6 +57,8 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     if found := [source for source in sources if source]:
         Linker(step, found).link(step.topics)
     step.grown_sites += fitting.count()
+    if joined := join_parts(db, (source.analysis.page for source in found)):
+        judge_revised(step, joined)
 
 
 def _take(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) -> SourcePage | None:

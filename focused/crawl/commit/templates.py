@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
+from focused.crawl.step import Step
 from focused.pages.analyser import Analyser
 from focused.pages.template import SiteTemplate, pack_rules, rules_for, teaches
 from focused.records.outcome import Change, Outcome
 from focused.records.packing import pack_page
+from focused.records.page import Page
+from focused.records.terms import Terms
 from focused.store import Database
+from focused.store.pages import StoredPage
 from focused.store.templates import Site
 
 _unpacked = lru_cache(256)(SiteTemplate.from_bytes)
@@ -48,3 +52,13 @@ class Fitting:
 
 def template_of(db: Database, host: str) -> SiteTemplate:
     return _unpacked(db.templates.sites({host})[host].rules)
+
+
+def judge_revised(step: Step, revised: Sequence[tuple[StoredPage, Page]]) -> dict[int, Terms]:
+    """New terms and verdicts for stored pages whose content is another now."""
+    terms = {stored.key: step.topics[0].analyser.terms_of(page) for stored, page in revised}
+    step.db.pages.save_terms({stored.number: terms[stored.key] for stored, _ in revised})
+    for topic in step.topics:
+        step.db.verdicts.save(topic.name, topic.judge.verdicts(terms))
+    step.has_judged_again = True
+    return terms

@@ -1,5 +1,7 @@
 """What a fetch means for the stored page: new, changed, the same or gone; and when to look again."""
 
+from dataclasses import replace
+
 from focused.crawl.commit import session_ids as sessions
 from focused.crawl.commit import traps as trapping
 from focused.crawl.commit.copies import find_original
@@ -51,7 +53,8 @@ def keep(step: Step, outcome: Outcome, row: Entry, stored: StoredPage | None) ->
 def _differs(step: Step, outcome: Outcome, stored: StoredPage) -> bool:
     if not outcome.analysis or not outcome.download or body_digest(outcome.download) == stored.digest:
         return False
-    new, old = map(template_of(step.db, stored.host).stripped, (outcome.analysis.page, stored.page()))
+    own = replace(stored.page(), continued=[])
+    new, old = map(template_of(step.db, stored.host).stripped, (outcome.analysis.page, own))
     return not says_the_same(old, new) or new.noindex != old.noindex
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from focused.crawl.commit.copies import review_copy
+from focused.crawl.commit.templates import judge_revised
 from focused.crawl.learning.review import refit
 from focused.crawl.step import Step
 from focused.pages.fingerprints import title_key
@@ -29,15 +30,11 @@ def learn_templates(step: Step, sites: Iterable[Site], growth: float = _GROWTH) 
             continue
         keys: set[int] = set()
         for revised in _learn(step.db, site):
-            terms = {stored.key: step.topics[0].analyser.terms_of(page) for stored, page in revised}
-            step.db.pages.save_terms({stored.number: terms[stored.key] for stored, _ in revised})
-            for topic in step.topics:
-                step.db.verdicts.save(topic.name, topic.judge.verdicts(terms))
+            terms = judge_revised(step, revised)
             for stored, page in revised:
                 review_copy(step.db, stored.key, page, terms[stored.key])
             keys.update(terms)
         if keys:
-            step.has_judged_again = True
             _renew_examples(step, keys)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
+from focused.crawl.commit.parts import join_parts
 from focused.crawl.learning.templates import build_templates
 from focused.pages.fingerprints import title_key
 from focused.pages.parse import parse_safely, reading_of
@@ -35,6 +36,8 @@ def read_again(transaction: Callable[[], AbstractContextManager[Database]], sele
             if after == before:
                 db.readings.set_reading(reading)
                 build_templates(db)
+                for batch in db.pages.batches():
+                    join_parts(db, (stored.page() for stored in batch))
                 db.readings.revise()
                 db.topics.forget_reviews()
 

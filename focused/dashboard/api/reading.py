@@ -18,6 +18,7 @@ from focused.service.events import Event, page_id, read_events
 from focused.service.export import FORMATS, write_pages
 from focused.service.pages import PageDetail, PageRow, best_rows, page_detail
 from focused.service.search import Filters
+from focused.service.selection import Selection
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Read"])
 
@@ -92,6 +93,6 @@ def export_pages(
     folder = TemporaryDirectory()  # it also removes itself when an error drops it
     file = Path(folder.name, f"pages.{format}")
     with crawl.store.read() as db:
-        write_pages(file, db, topic or None, everything)
+        write_pages(file, db, Selection(topic or None, everything))
     name, cleanup = f"{crawl.name}.{format}", BackgroundTask(folder.cleanup)
     return FileResponse(file, media_type="application/octet-stream", filename=name, background=cleanup)

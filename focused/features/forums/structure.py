@@ -70,7 +70,7 @@ def repeated_bodies(tree: LexborHTMLParser) -> tuple[list[LexborNode], list[Lexb
 
 
 def with_short_posts(page: Page) -> Page:
-    """On a page that shows no sign of a forum. If its content lies in dated boxes of one kind, all of those are posts."""
+    """With no sign of a forum: if the content lies in dated boxes of one kind, all of those are posts."""
     sizes = Counter[int]()
     for block in page.content:
         sizes[page.boxes[block.box].signature] += len(block.text)

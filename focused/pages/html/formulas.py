@@ -28,7 +28,7 @@ _ROWS = {
     "mtable": (r"\begin{matrix}", r" \\ ", r"\end{matrix}"),
     "mtr": ("", " & ", ""),
 }
-_SIGNS = str.maketrans({sign: f"\\{sign}" for sign in "{}%#&$_"} | {"\u2061": "", "\u2062": "", "\\": r"\backslash "})
+SIGNS = str.maketrans({sign: f"\\{sign}" for sign in "{}%#&$_"} | {"\u2061": "", "\u2062": "", "\\": r"\backslash "})
 _DEEPEST = 40
 
 
@@ -56,7 +56,7 @@ def _converted(node: LexborNode, depth: int) -> str:
         return ""
     children = [child for child in node.iter() if child.is_element_node]
     if not children or depth > _DEEPEST:
-        text = node.text().strip().translate(_SIGNS)
+        text = node.text().strip().translate(SIGNS)
         return rf"\text{{{text}}}" if tag == "mtext" else rf"\mathrm{{{text}}}" if tag == "mi" and text[1:] else text
     parts = [_converted(child, depth + 1) for child in children]
     if tag in _LAYOUTS:

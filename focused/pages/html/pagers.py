@@ -57,9 +57,17 @@ def next_part(url: str, links: list[Link]) -> str | None:
     return None
 
 
+def first_parts(url: str) -> list[str]:
+    """If the URL is numbered like a later part: the addresses that the first may have."""
+    if not (found := _PART.search(url)) or int(found[1]) < 2:
+        return []
+    stem = _numbered(url)[0]
+    return [stem, f"{stem}/", f"{url[: found.start(1)]}1{url[found.end(1) :]}"]
+
+
 def _is_part(link: Link, stem: str) -> bool:
     is_first = link.url.rstrip("/") == stem and ("?" in stem or "." in stem.rpartition("/")[2])
-    return link.is_pager and (is_first or (link.anchor.isdecimal() and _numbered(link.url)[0] == stem))
+    return is_first or (link.is_pager and link.anchor.isdecimal() and _numbered(link.url)[0] == stem)
 
 
 def _numbered(url: str) -> tuple[str, int]:
