@@ -77,7 +77,7 @@ class Cluster:
             still_held = db.workers.hosts_of(self.id)
         self._is_in_step = True
         touched = {entry.host for _, scored in step.offers for entry, _ in scored} - self.owned
-        stamp = db.workers.mark(touched.union(*best_by_topic.values()))
+        stamp = db.workers.mark(touched.union(step.withdrawn_from, *best_by_topic.values()))
         news = _News(stamp, self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf, workers=len(others) + 1)
         if step.steady - self._balanced_at >= self._host_count * _BALANCING_SECONDS_A_HOST:
             news.claimed = self._balance(step, others)

@@ -39,6 +39,7 @@ class Step:
     seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
+    withdrawn_from: set[str] = field(default_factory=set)  # hosts, which may have no link left
     rules: list[tuple[str, Rules]] = field(default_factory=list)
     errands: list[Entry] = field(default_factory=list)
     retries: dict[int, float] = field(default_factory=dict)  # key: when the retry that this step set is due
@@ -87,6 +88,7 @@ class Step:
         self.db.queue.save(replace(entry, state=State.SKIPPED, reason=reason, due_at=None) for entry in entries)
         self.db.evidence.set_waiting([entry.key for entry in entries], False)
         self.rescored.update(topic.name for topic in self.topics)
+        self.withdrawn_from.update(entry.host for entry in entries)
 
     def start_from(self, topic: TopicState, starts: Iterable[Entry]) -> None:
         """Queue seeds and examples. Those that were fetched stay done; those that failed get a new chance."""
