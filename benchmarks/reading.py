@@ -19,7 +19,7 @@ import numpy as np
 from focused.export.commonmark import markdown
 from focused.pages.parse import parse
 from focused.records.page import Download
-from models.content.train import fold_of
+from models.content.samples import fold_of
 
 
 @cache

@@ -11,6 +11,7 @@ from focused.classifiers.embeddings import meanings_of, stated_embedding
 from focused.language.meaning import Encoder
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import span_matrix
+from focused.language.word_vectors import word_vectors
 from focused.records.page import Page
 from focused.records.plugins import load_plugin
 from focused.records.terms import Arrays, Floats, Terms
@@ -32,6 +33,7 @@ class TrainingSet:
     negatives: Sequence[Terms] = field(default_factory=list)
     seen: Sequence[Terms] = field(default_factory=list)  # a sample of the pages fetched
     model: Arrays | None = None  # the store's copy of the topic's model file
+    labelled_yes: int = 0  # how many of the positives, the last, are labels
 
 
 class Classifier(ABC):
@@ -64,6 +66,11 @@ class Classifier(ABC):
     def leaning(self, rows: csr_array) -> Floats:
         """Like `similarity`, but below 0 where the words speak against the topic."""
         return self.similarity(rows)
+
+    def affinity(self, rows: csr_array) -> Floats:
+        """By the word vectors, each row's cosine with what the user said, and with what was learned."""
+        stated = word_vectors().of_rows(rows) @ word_vectors().of_phrases(self.topic.keywords)
+        return np.column_stack([stated, stated])
 
     def closeness(self, texts: Sequence[str]) -> Floats:
         """The cosine between the meaning of the topic and that of each text. 0 unless the topic is semantic."""

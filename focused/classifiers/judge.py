@@ -8,6 +8,7 @@ from focused.classifiers.base import Classifier, TrainingSet, classifier_class
 from focused.language.marks import has_marks
 from focused.language.segmenter import Segmenter
 from focused.records.page import Example, Verdict
+from focused.records.reason import Message
 from focused.records.terms import Arrays, Terms
 from focused.topics.topic import Topic
 
@@ -38,10 +39,32 @@ class Judge:
             scores = self.classifier.score(list(pages.values())).tolist()
         return {key: self._verdict(key, score, pages[key]) for key, score in zip(pages, scores, strict=True)}
 
+    def as_lead(self, key: int, verdict: Verdict, page: Terms) -> Verdict:
+        """For following a page's links: a list is not kept, and may yet be on the topic."""
+        threshold = self.topic.threshold
+        if key in self.labels or page.page_type in self.topic.kept_types or not page.ids.size or not threshold:
+            return verdict
+        if not has_marks(page, self.topic.required_marks):
+            return verdict
+        score = min(2 * verdict.score / threshold, 1.0)
+        return Verdict(score, score >= threshold)
+
+    def why_not_kept(self, page: Terms) -> Message | None:
+        """Whatever it is about."""
+        if page.page_type not in self.topic.kept_types:
+            if page.page_type == "list":
+                return Message("it is a list, which is followed but not kept")
+            return Message("its page type is not one that the topic keeps")
+        if self.topic.languages and page.language and page.language not in self.topic.languages:
+            return Message("its language is not one that the topic keeps")
+        if not has_marks(page, self.topic.required_marks):
+            return Message("it lacks a mark that the topic requires")
+        return None
+
     def _verdict(self, key: int, score: float, page: Terms) -> Verdict:
         if key in self.labels:
             return Verdict(float(self.labels[key]), self.labels[key])
-        if not has_marks(page, self.topic.required_marks):  # it may still lead to pages that have them
+        if self.why_not_kept(page):  # it may still lead to pages that are kept
             return Verdict(score * self.topic.threshold / 2, False)
         return Verdict(score, score >= self.topic.threshold)
 
@@ -49,5 +72,6 @@ class Judge:
 def training_set_from(
     examples: Sequence[Example], terms: Callable[[str, str], Terms], seen: Sequence[Terms] = ()
 ) -> TrainingSet:
-    read = [(each.relevant, terms(each.title, each.text)) for each in examples if each.text is not None]
-    return TrainingSet([page for yes, page in read if yes], [page for yes, page in read if not yes], seen)
+    read = sorted((each for each in examples if each.text is not None), key=lambda each: each.is_label)
+    yes, no = ([terms(each.title, each.text or "") for each in read if each.relevant == side] for side in (True, False))
+    return TrainingSet(yes, no, seen, labelled_yes=sum(each.is_label and each.relevant for each in read))

@@ -1,86 +1,119 @@
 """The default classifier: the user's words pick out the first pages, and those teach it the topic's other words.
 
-A page's raw score is what the keywords and examples say of it, plus what was learned. The decision threshold is
-where the raw scores of the crawl's pages split best in two, and a score is a raw score as measured by that threshold.
+A page is a few signals that mean the same for any topic, such as a keyword in its tags, or its likeness to the pages
+that are believed to be relevant. Each round weighs them, and the next believes what it said.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
 from scipy.sparse import csr_array
+from scipy.special import expit
 
+from focused.classifiers import centroids, examples, keywords
 from focused.classifiers.base import Classifier, TrainingSet
+from focused.classifiers.centroids import Centroids, shares_of
 from focused.classifiers.embeddings import learned_embedding, meanings_of, stated_embedding
-from focused.classifiers.threshold import chance_likeness, decision_threshold, scores_of
-from focused.classifiers.word_space import Vectors, WordSpace, unit
+from focused.classifiers.examples import Examples
+from focused.classifiers.filing import Filing
+from focused.classifiers.keywords import Keywords
+from focused.classifiers.weighing import fair, log_odds, shipped_weights
+from focused.classifiers.word_space import WordSpace, unit
 from focused.language.meaning import Encoder
-from focused.language.vectors import page_matrix, row_maxima, row_sums
+from focused.language.vectors import page_matrix, row_sums
+from focused.language.word_vectors import word_vectors
 from focused.records.page import Page
 from focused.records.terms import Arrays, Floats, Meanings, Terms
 
-_EXAMPLES_BESIDE_KEYWORDS, _EXAMPLES_ALONE = 0.3, 0.7
-_LEARNED_SHARE = 0.5
-# With an embedding model. The cosines of meanings run higher than those of words.
-_WORDS_SHARE, _EMBEDDING_SHARE, _CHANCE_EMBEDDING = 0.5, 0.25, 0.2
-_ROUNDS = 2
+_SPACES = ("words", "meanings", "names")
+TOLD = ("one", *keywords.SIGNALS, *Filing.SIGNALS, *examples.SIGNALS)
+# The share of relevant pages is no signal: it would feed on itself.
+LEARNED = tuple(f"{name} of {space}" for space in _SPACES for name in centroids.SIGNALS)
+ROUNDS = 3
+# Any two words of one trade are close in meaning, so these count from what is usual in the crawl.
+_RELATIVE = [TOLD.index(name) for name in ("meaning", "title_meaning", "tags_meaning", "list_meaning")]
+_USUAL_QUANTILE, _USUAL_MEANING, _FEW_PAGES = 0.3, 0.15, 5
+_NAMES = (0, 1, 0, 1)  # as weights of the fields: the title and the tags
 _LABEL_WEIGHT = 3.0  # in pages that it labelled itself
-_FEW_PAGES, _SLIGHT_CONTRAST = 2.0, 0.2  # less than these teaches less
-_FEW_OFF_TOPIC = 0.1  # as a share of the pages
-_HALVING_DOUBT = 0.12
-_BY_KEYWORDS, _BY_EXAMPLES = 2.0, 4.0  # how far they bear out a keyword
-_WORD_VECTORS = ("keywords", "examples", "learned", "negative_keywords", "negative_examples")
+_LEARNED_SHARE, _SLIGHT_CONTRAST = 0.5, 0.2  # of the direction that links are compared with
+# What an embedding model's cosine adds to the log odds, above and below its usual value for a page near the topic.
+_EMBEDDING_WEIGHT, _NEAR_EMBEDDING = 8.0, 0.3
+
+
+class _Batch(NamedTuple):
+    """Pages as vectors. The first three are unit vectors in _SPACES."""
+
+    words: csr_array  # TF-IDF
+    meanings: Meanings
+    names: csr_array
+    plain: csr_array
+    by_keywords: Floats
+    pages: Sequence[Terms]
 
 
 class SelfTraining(Classifier):
+    version = 2
+
     def fit(self, training_set: TrainingSet) -> Arrays:
-        labelled = [*training_set.positives, *training_set.negatives]
+        for _ in self.rounds(training_set):
+            pass
+        learned = {"gists": self._embeddings, "usual": self._usual, "shares": self._own}
+        for space, each in zip(_SPACES, self._centroids, strict=True):
+            learned |= {f"{space}_centres": each.centres, f"{space}_levels": each.levels}
+        return self._space.state() | self._filing.state() | self._examples.state() | learned
+
+    def rounds(self, given: TrainingSet) -> Iterator[Floats]:
+        """Yields the signals of each round, for the labelled pages and then the others. Lists teach nothing."""
+        labelled = [*given.positives, *given.negatives]
         known = set(map(_digest, labelled))
-        pages = labelled + [page for page in training_set.seen if _digest(page) not in known]
-        counts = page_matrix(pages)
-        self._space = WordSpace.of(counts, self.segmenter.runs(self.topic.keywords + self.topic.negative_keywords).ids)
-        vectors = self._space.vectors(counts)
-        place = np.arange(len(pages))
-        is_positive, is_free = place < len(training_set.positives), place >= len(labelled)
-        is_negative = ~is_positive & ~is_free
-        self._take_the_users_word(vectors, is_positive, is_free)
-        meanings = self._meanings(pages)
-        self._stated = (
-            stated_embedding(self.topic, self.encoder, meanings[is_positive]) if self.encoder else np.empty(0)
-        )
-        self._learned_embedding = np.zeros_like(self._stated)
-        self._own_part = np.zeros(len(pages))
-        told = raw = self._told(vectors, meanings)
-        for _ in range(_ROUNDS if is_free.any() else 0):
-            self._take_negatives(vectors, is_negative, is_positive if is_positive.any() else is_free * raw.clip(0))
-            raw = self._doubted(raw, vectors)
-            belief = np.where(is_free, scores_of(raw, decision_threshold(raw[is_free])), is_positive)
+        pages = labelled + [each for each in given.seen if each.page_type != "list" and _digest(each) not in known]
+        is_free, truth = np.arange(len(pages)) >= len(labelled), np.arange(len(pages)) < len(given.positives)
+        self._keywords, rows = Keywords(self.topic.keywords, self.segmenter), page_matrix(pages)
+        self._space = WordSpace.of(rows, self.segmenter.runs(self.topic.keywords + self.topic.negative_keywords).ids)
+        batch = self._batch(pages, rows)
+        self._filing = Filing.fit(self._keywords, given.seen, batch.by_keywords)
+        self._examples = Examples.fit(self.topic, self.segmenter, self._space, batch.words, batch.meanings, given)
+        embeddings = meanings_of(pages, self.encoder.size) if self.encoder else np.empty((len(pages), 0), np.float32)
+        stated = stated_embedding(self.topic, self.encoder, embeddings[truth]) if self.encoder else np.empty(0)
+        self._embeddings = np.array([stated, stated])
+        self._usual = np.zeros(len(_RELATIVE))
+        self._usual = np.array([_usual(column) for column in self._told(batch)[is_free][:, _RELATIVE].T])
+        signals = told = self._told(batch)
+        for number in range(ROUNDS - 1):
+            yield signals
+            if not number:
+                self._examples.set_margins(
+                    batch.words[np.where(is_free, self._scores(signals, batch, 0) >= 0.5, truth)]
+                )
+            belief = np.where(is_free, self._scores(signals, batch, number), truth)
             # Sharpened, so that the many pages that are surely off the topic have no say in what it is.
             belief = belief**2 / (belief**2 + (1 - belief) ** 2)
-            raw = told + self._learn(vectors, meanings, belief, np.where(is_free, 1, _LABEL_WEIGHT))
-        if not is_free.any():
-            self._take_negatives(vectors, is_negative, is_positive)
-        self._threshold = decision_threshold(self._doubted(raw, vectors)[is_free])
-        levels = np.array([self._chance, self._middle, self._threshold])
-        embeddings = np.array([self._stated, self._learned_embedding])
-        own = np.column_stack([[_digest(page) for page in pages], self._own_part])[is_free]
-        return self._space.state() | self._words | {"own_parts": own, "levels": levels, "gists": embeddings}
+            sides = np.column_stack([belief, 1 - belief]) * np.where(is_free, 1, _LABEL_WEIGHT)[:, None]
+            shares = shares_of(sides)
+            self._centroids = [Centroids.fit(vectors, shares, sides) for vectors in batch[:3]]
+            signals = np.hstack([told, self._learned(batch, shares)])
+        yield signals
+        self._embeddings[1] = learned_embedding(embeddings, shares[:, 0] - shares[:, 1])  # it helps only with links
+        self._own = np.column_stack([list(map(_digest, pages)), shares])
 
     def restore(self, state: Arrays) -> None:
-        self._space = WordSpace.restored(state)
-        self._words: dict[str, Floats] = {name: np.asarray(state[name]) for name in _WORD_VECTORS}
-        self._chance, self._middle, self._threshold = map(float, state["levels"])
-        self._stated, self._learned_embedding = np.asarray(state["gists"], np.float64)
-        self._own_parts = dict(np.asarray(state["own_parts"]).tolist())
-        named = self._words["keywords"] - self._words["negative_keywords"]
-        others = self._words["examples"] + self._words["learned"] - self._words["negative_examples"]
-        self._direction = unit(unit(others) + unit(named))
+        arrays: dict[str, Any] = {name: np.asarray(values) for name, values in state.items()}
+        self._space, self._keywords = WordSpace.restored(state), Keywords(self.topic.keywords, self.segmenter)
+        self._filing, self._examples = Filing.restored(arrays), Examples.restored(arrays)
+        self._embeddings, self._usual = arrays["gists"], arrays["usual"]
+        self._centroids = [Centroids(arrays[f"{space}_centres"], arrays[f"{space}_levels"]) for space in _SPACES]
+        self._shares = {int(row[0]): row[1:] for row in arrays["shares"]}
+        in_words, in_meanings, _ = (unit(each.direction, _SLIGHT_CONTRAST) for each in self._centroids)
+        self._others = _LEARNED_SHARE * in_words + self._examples.direction
+        self._direction = unit(unit(self._others) + unit(self._examples.named))
+        self._meanings = np.array([unit(self._keywords.meaning + self._examples.meaning), in_meanings]).T
 
     def score(self, pages: Sequence[Terms]) -> Floats:
-        vectors, meanings = self._space.vectors(page_matrix(pages)), self._meanings(pages)
-        raw = self._told(vectors, meanings) + vectors.weighted @ self._words["learned"] - self._middle
-        raw -= [self._own_parts.get(_digest(page), 0.0) for page in pages]
-        return scores_of(self._doubted(raw, vectors), self._threshold)
+        batch = self._batch(pages, page_matrix(pages))
+        shares = np.array([self._shares.get(_digest(page), np.zeros(3)) for page in pages]).reshape(-1, 3)
+        return fair(self._scores(np.hstack([self._told(batch), self._learned(batch, shares)]), batch, ROUNDS - 1))
 
     def similarity(self, rows: csr_array) -> Floats:
         return self.leaning(rows).clip(min=0)
@@ -90,93 +123,62 @@ class SelfTraining(Classifier):
         weights = rows.data * self._space.idf[columns]
         return row_sums(rows, weights * self._direction[columns]) / np.sqrt(row_sums(rows, weights**2) + 1e-9)
 
+    def affinity(self, rows: csr_array) -> Floats:
+        return np.asarray(word_vectors().of_rows(rows) @ self._meanings)
+
     def explain(self, page: Page, terms: Terms) -> list[tuple[str, float]]:
-        vectors, words = self._space.vectors(page_matrix([terms])), self._words
-        named = words["keywords"] - words["negative_keywords"]
-        others = words["examples"] + words["learned"] - words["negative_examples"]
+        vectors = self._space.vectors(page_matrix([terms]))
         columns = vectors.plain.indices
-        weights = vectors.plain.data * named[columns] + vectors.weighted.data * others[columns]
-        spellings = self.segmenter.spellings(f"{page.title}\n{page.text}")
+        weights = vectors.plain.data * self._examples.named[columns] + vectors.weighted.data * self._others[columns]
+        spellings = self.segmenter.spellings("\n".join([page.title, *page.tags, page.text]))
         found = [(spellings.get(int(terms.ids[at])), float(weights[at])) for at in np.argsort(-np.abs(weights))[:20]]
         return sorted([(word, weight) for word, weight in found if word and weight][:10], key=lambda pair: -pair[1])
 
+    @property
+    def starting_point(self) -> str:
+        """Each has weights of its own. A label does not change it, so it cannot upset the other verdicts."""
+        return "examples" if not self.topic.keywords else "both" if self._examples.count else "keywords"
+
     def _topic_embedding(self, encoder: Encoder) -> Floats:
-        return unit(self._stated + self._learned_embedding)
+        return unit(self._embeddings.sum(axis=0))
 
-    def _meanings(self, pages: Sequence[Terms]) -> Meanings:
-        return meanings_of(pages, self.encoder.size) if self.encoder else np.empty((len(pages), 0), np.float32)
+    def _weights(self, number: int) -> Floats:
+        return shipped_weights()[f"{self.starting_point}{number}"]
 
-    def _take_the_users_word(self, vectors: Vectors, is_positive: np.ndarray, is_free: np.ndarray) -> None:
-        space, topic = self._space, self.topic
-        self._words = {name: np.zeros(len(space.idf), np.float32) for name in _WORD_VECTORS}
-        keywords = unit(space.phrases([self.segmenter.ids(word) for word in topic.keywords]))
-        examples = unit(_weighted_sum(vectors, is_positive))
-        likeness = (vectors.weighted @ examples)[is_free]
-        share = 0 if not is_positive.any() else _EXAMPLES_BESIDE_KEYWORDS if keywords.any() else _EXAMPLES_ALONE
-        self._words["keywords"], self._words["examples"] = (1 - share) * keywords, share * examples
-        self._words["negative_keywords"] = space.phrases([self.segmenter.ids(word) for word in topic.negative_keywords])
-        self._chance, self._middle = share * chance_likeness(likeness), 0.0
-
-    def _take_negatives(self, vectors: Vectors, is_negative: np.ndarray, wanted: np.ndarray) -> None:
-        """Only what sets the negative examples apart speaks against a page: they are often near misses."""
-        if is_negative.any():
-            apart = unit(_weighted_sum(vectors, is_negative)) - unit(_weighted_sum(vectors, wanted))
-            self._words["negative_examples"] = apart.clip(min=0) * (self._words["keywords"] == 0)
-
-    def _told(self, vectors: Vectors, meanings: Meanings) -> Floats:
-        by_words = self._told_by_words(vectors)
-        if self.encoder is None:
-            return by_words
-        return np.asarray(
-            _WORDS_SHARE * by_words + _EMBEDDING_SHARE * (meanings @ self._stated - _CHANCE_EMBEDDING).clip(0)
+    def _batch(self, pages: Sequence[Terms], rows: csr_array) -> _Batch:
+        vectors, meanings = self._space.vectors(rows), word_vectors().of_rows(rows)
+        names = self._space.vectors(page_matrix(pages, _NAMES, sparse=True)).weighted
+        return _Batch(
+            vectors.weighted, meanings, names, vectors.plain, self._keywords.signals(pages, rows, meanings), pages
         )
 
-    def _told_by_words(self, vectors: Vectors) -> Floats:
-        """A keyword may have other senses. One that the examples use counts only as far as other words bear it out."""
-        plain, keywords, examples = vectors.plain, self._words["keywords"], self._words["examples"]
-        named = plain @ keywords
-        if not examples.any():
-            return np.asarray(named, np.float64)
-        columns = plain.indices
-        found, like = plain.data * keywords.take(columns), examples.take(columns)
-        chief = row_maxima(plain, found * (like > 0))
-        alike = row_sums(plain, vectors.weighted.data * like * (found == 0))
-        others = named - chief
-        borne_out = np.minimum(chief, _BY_KEYWORDS * others + _BY_EXAMPLES * alike)
-        return np.asarray(others + borne_out + alike - self._chance)
+    def _told(self, batch: _Batch) -> Floats:
+        filed = self._filing.signals(batch.pages, batch.by_keywords)
+        like = self._examples.signals(batch.words, batch.meanings)
+        told = np.column_stack([np.ones(len(batch.pages)), batch.by_keywords, filed, like])
+        told[:, _RELATIVE] -= self._usual * (told[:, _RELATIVE] != 0)
+        return told
 
-    def _doubted(self, raw: Floats, vectors: Vectors) -> Floats:
-        if not (self.topic.negative_keywords or self._words["negative_examples"].any()):
-            return raw
-        doubt = 2 * (vectors.plain @ self._words["negative_keywords"])
-        doubt += vectors.weighted @ self._words["negative_examples"]
-        return np.asarray(np.minimum(raw, raw / (1 + (doubt / _HALVING_DOUBT) ** 2)))
+    def _learned(self, batch: _Batch, shares: Floats) -> Floats:
+        return np.hstack([each.signals(vectors, shares) for each, vectors in zip(self._centroids, batch, strict=False)])
 
-    def _learn(self, vectors: Vectors, meanings: Meanings, belief: Floats, weights: Floats) -> Floats:
-        """Rocchio: the centroid of the relevant pages less that of the others. Return what it adds to each page."""
-        # Ridge regression ranks the pages as well, but gives a worse decision threshold.
-        # A centroid of few pages is drawn towards that of all.
-        yes, no = (side * weights + _FEW_PAGES / len(belief) for side in (belief, 1 - belief))
-        shares = yes / yes.sum() - no / no.sum()
-        contrast = _weighted_sum(vectors, shares)
-        scale = _LEARNED_SHARE / max(float(np.linalg.norm(contrast)), _SLIGHT_CONTRAST)
-        # When nearly all is on the topic, the contrast is the quirks of a few pages, and would condemn good ones.
-        scale *= min(float(np.mean(belief < 0.5)) / _FEW_OFF_TOPIC, 1.0)
-        self._words["learned"] = scale * contrast
-        self._learned_embedding = learned_embedding(meanings, shares)  # it helps with links, but not with pages
-        # No page may vouch for itself: an average page takes its place.
-        like_all = vectors.weighted @ _weighted_sum(vectors, np.full(len(belief), 1 / len(belief)))
-        self._own_part = scale * shares * (1 - like_all)
-        added = vectors.weighted @ self._words["learned"] - self._own_part
-        unsure = belief * (1 - belief)
-        self._middle = float(added @ unsure / (unsure.sum() + 1e-9))
-        return np.asarray(added - self._middle)
+    def _scores(self, signals: Floats, batch: _Batch, number: int) -> Floats:
+        odds = log_odds(signals, self._weights(number))
+        odds -= self._examples.doubt(batch.plain, batch.words, batch.by_keywords)
+        if self.encoder:
+            odds += _EMBEDDING_WEIGHT * (
+                meanings_of(batch.pages, self.encoder.size) @ self._embeddings[0] - _NEAR_EMBEDDING
+            )
+        return np.asarray(expit(odds))
+
+
+def _usual(values: Floats) -> float:
+    """0 stands for a page that has no such words."""
+    count = len(values := values[values != 0])
+    seen = float(np.quantile(values, _USUAL_QUANTILE)) if count else 0.0
+    return (count * seen + _FEW_PAGES * _USUAL_MEANING) / (count + _FEW_PAGES)
 
 
 def _digest(page: Terms) -> int:
-    """Pages come without their keys, and are known by their words."""
+    """An example comes without its key, and is known by its words."""
     return crc32(page.ids.tobytes())
-
-
-def _weighted_sum(vectors: Vectors, weights: np.ndarray) -> Floats:
-    return np.asarray(vectors.weighted.T @ weights.astype(np.float32))

@@ -150,7 +150,8 @@ class Crawl:
         self.tally.count(taken)
         own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
         self.tally.note_retries(taken, own_faults, step.steady)
-        self.budget.note([each.is_new_and_relevant(self.names) for each in fetched if each.entry.policy.is_page])
+        were_relevant = [each.is_new_and_relevant(self.names) for each in fetched if each.entry.policy.is_page]
+        self.budget.note(were_relevant, [topic.estimate for topic in self.active])
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""

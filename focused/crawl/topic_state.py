@@ -14,7 +14,7 @@ from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Page, Verdict
-from focused.records.terms import Ints, Terms
+from focused.records.terms import Arrays, Ints, Terms
 from focused.store import Database
 from focused.store.topics import LearnedState
 from focused.strategies import Candidates, Strategy
@@ -33,10 +33,21 @@ _NOT_REVIEWED = {
 
 
 def stored_judge(db: Database, topic: Topic, analyser: Analyser) -> Judge | None:
+    """A state from another version of the classifier is fitted again in memory, until a crawl replaces it."""
     state = db.topics.state(topic.name, "classifier")
     if state is None:
         return None
-    return Judge.restored(topic, analyser.segmenter, state.arrays, db.topics.examples(topic.name), state.revision)
+    is_current = state.arrays.get("classifier_version", 1) == classifier_class(topic).version
+    arrays = state.arrays if is_current else _fitted(db, topic, analyser)
+    return Judge.restored(topic, analyser.segmenter, arrays, db.topics.examples(topic.name), state.revision)
+
+
+def _fitted(db: Database, topic: Topic, analyser: Analyser) -> Arrays:
+    seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
+    learner, model = classifier_class(topic)(topic, analyser.segmenter), db.topics.state(topic.name, "model")
+    training_set = training_set_from(db.topics.examples(topic.name), analyser.terms, seen)
+    arrays = learner.fit(replace(training_set, model=model.arrays if model else None))
+    return arrays | {"classifier_version": np.array(learner.version)}
 
 
 class TopicState:
@@ -59,9 +70,13 @@ class TopicState:
         self.fitted_on = 0  # how many pages there were when the classifier was last fitted
         self.wants_rescoring = False
         self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
+        self.estimate: tuple[int, float] | None = None  # the relevant pages found, and how many are left
         self._languages: tuple[int, frozenset[str]] | None = None  # with the judge's revision
 
     def languages(self, db: Database) -> frozenset[str]:
+        """Those of the translations worth fetching."""
+        if self.definition.languages:
+            return frozenset(self.definition.languages)
         if self._languages is None or self._languages[0] != self.judge.revision:
             self._languages = (
                 self.judge.revision,
@@ -79,23 +94,22 @@ class TopicState:
             parts.append([model.revision])
         return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
 
+    def has_current_evidence(self, db: Database) -> bool:
+        """False if another version of the strategy gathered it. The next review gathers it again."""
+        made_by = db.topics.progress(self.name, "evidence")
+        return (made_by.revision if made_by else 1) == self.strategy.version
+
     def restore(self, db: Database) -> None:
         judge, state = stored_judge(db, self.definition, self.analyser), db.topics.progress(self.name, "classifier")
         assert judge and state, "a reviewed topic has a classifier"
         self.judge, self.fitted_on = judge, state.pages
-        if learned := db.topics.state(self.name, "strategy"):
+        if self.has_current_evidence(db) and (learned := db.topics.state(self.name, "strategy")):
             self.strategy.restore(learned.arrays)
 
     def fit(self, db: Database) -> None:
         """Fit the classifier to the examples, the labels and the pages so far. The caller renews the verdicts."""
         examples, before = db.topics.examples(self.name), db.topics.progress(self.name, "classifier")
-        seen = list(db.pages.terms(db.pages.sample(_SAMPLE_SIZE)).values())
-        learner = classifier_class(self.definition)(self.definition, self.analyser.segmenter)
-        training_set, model = (
-            training_set_from(examples, self.analyser.terms, seen),
-            db.topics.state(self.name, "model"),
-        )
-        arrays = learner.fit(replace(training_set, model=model.arrays if model else None))
+        arrays = _fitted(db, self.definition, self.analyser)
         state = LearnedState(before.revision + 1 if before else 1, db.pages.count(), arrays)
         db.topics.save_state(self.name, "classifier", state)
         self.judge = Judge.restored(self.definition, self.analyser.segmenter, arrays, examples, state.revision)

@@ -13,8 +13,8 @@ from focused.demo.web import TOPIC, DemoWeb
 from focused.records.errors import FocusedError
 from focused.store import Store
 
-_PAGES = 75
-_BAR_WIDTH = 40
+_PAGES = 90
+_BAR_WIDTH = 30
 
 
 def run_demo(folder: Path) -> None:
@@ -22,14 +22,16 @@ def run_demo(folder: Path) -> None:
     with closing(DemoWeb()) as web:
         on_topic = sum(article.subject == TOPIC for article in web.articles)
         console.print(
-            f"Serving {len(web.articles)} articles in English and Chinese on 127.0.0.1; {on_topic} are about birds."
+            f"Serving {len(web.articles)} articles and {len(web.lists)} lists of them, in English and Chinese, "
+            f"on 127.0.0.1. {on_topic} articles are about birds."
         )
         console.print(f"Each crawl may fetch {_PAGES} pages.\n")
         for name, flags in (("breadth-first", ["--strategy", "breadth-first"]), ("focused", [])):
             found = _crawl(web, folder / name, flags)
             filled = round(_BAR_WIDTH * found / on_topic)
             bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
-            console.print(f"{name:<14} {bar} {found} of {on_topic} bird articles", style="green" if not flags else "")
+            result = f"{found} of {on_topic} bird articles, by way of {web.served.count(None)} lists"
+            console.print(f"{name:<14} {bar} {result}", style="green" if not flags else "")
     program, store = shlex.quote(_program()), shlex.quote(str(folder / "focused"))
     console.print("\nLook at what it found:", style="bold")
     console.print(f"  {program} search --store {store} plumage")

@@ -18,6 +18,8 @@ _SUMMARY_WIDTH, _LEAST_WIDTH, _SENTENCE_WIDTH = 320, 60, 30  # a Chinese charact
 _SENTENCE_BREAK = re.compile(r"(?<=[。！？])(?![”’」』）])|(?<=[。！？][”’」』）])|(?<=\w{3}[.!?])\s+(?=[A-Z“\"])")
 _SENTENCE_END = re.compile(r"[.!?。！？][”’」』）)\"']?(\[\d+\])*$")
 _KANA, _HANGUL = re.compile("[\u3040-\u30ff]"), re.compile("[\uac00-\ud7af]")
+_ONLY_ENGLISH = frozenset(["the", "and", "that", "this", "with", "which", "from", "can", "not", "if", "it", "be"])
+_LEAST_ENGLISH, _ENGLISH_SHARE = 3, 0.06
 _EVERYDAY = """
 according across actually almost already always around back became become best better called came come day days didn
 different doesn don even ever every first found get gets getting give go going good got great include included
@@ -36,8 +38,12 @@ def language(text: str, declared: str | None = None) -> str | None:
     han, kana, hangul = (len(script.findall(text)) for script in (HAS_HAN, _KANA, _HANGUL))
     if han + kana + hangul > len(re.findall(rf"[^\W\d_{HAN}]{{2,}}", text)) / 2:
         return "ko" if hangul > han + kana else "ja" if kana > han / 5 else "zh"
+    # Among technical terms, the detector's letter sequences mislead. These words do not.
+    words = text.lower().split()
+    if sum(word in _ONLY_ENGLISH for word in words) >= max(_LEAST_ENGLISH, _ENGLISH_SHARE * len(words)):
+        return "en"
     code = re.match(r"[a-z]{2}\b", (declared or "").strip().lower().replace("_", "-"))
-    detected = "unknown" if len(text.split()) < (30 if code else 5) else str(detect_fast(text)[0])
+    detected = "unknown" if len(words) < (30 if code else 5) else str(detect_fast(text)[0])
     return detected if detected != "unknown" else code[0] if code else None
 
 

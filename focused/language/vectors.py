@@ -7,18 +7,23 @@ from scipy.sparse import csr_array
 
 from focused.records.terms import DIMENSIONS, Floats, Ints, TermIds, TermRuns, Terms
 
-# For the text, the title and the lead: a page says first what it is about.
-FIELD_WEIGHTS = (1.0, 2.0, 1.0)
+# For the text, the title, the lead and the tags: a page says first what it is about.
+FIELD_WEIGHTS = (1.0, 2.0, 1.0, 2.0)
 _LOGARITHMS = np.log1p(np.arange(1 << 16, dtype=np.float32))
 
 
-def page_matrix(pages: Sequence[Terms], field_weights: Sequence[float] = FIELD_WEIGHTS) -> csr_array:
-    """A row for each page, with logarithmic counts."""
+def page_matrix(
+    pages: Sequence[Terms], field_weights: Sequence[float] = FIELD_WEIGHTS, sparse: bool = False
+) -> csr_array:
+    """A row for each page, with logarithmic counts. Unless `sparse`, it has an entry for each of the page's words."""
     if not pages:
         return csr_array((0, DIMENSIONS))
     counts = np.concatenate([page.counts for page in pages])
     values = _LOGARITHMS.take(counts) @ np.asarray(field_weights, np.float32)
-    return _rows(values, np.concatenate([page.ids for page in pages]), [len(page.ids) for page in pages])
+    rows = _rows(values, np.concatenate([page.ids for page in pages]), [len(page.ids) for page in pages])
+    if sparse:
+        rows.eliminate_zeros()
+    return rows
 
 
 def span_matrix(ids: TermIds, starts: Ints, ends: Ints) -> csr_array:

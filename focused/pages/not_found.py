@@ -37,7 +37,8 @@ def says_not_found(title: str, text: str) -> bool:
     """The title or first line only raises the question: a room may have the number 404. The rest must bear it out."""
     if len(text) >= _LONGEST_ERROR_PAGE:
         return False
-    headings = [line[:_LONGEST_HEADING] for line in (title, text.partition("\n")[0])]
+    first_line = next((line for line in text.splitlines() if line != title), "")
+    headings = [line[:_LONGEST_HEADING] for line in (title, first_line)]
     has_phrase = any(map(_MISSING.search, headings))
     if not has_phrase and not any(map(_NUMBER.search, headings)):
         return False

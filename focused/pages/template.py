@@ -28,6 +28,7 @@ _PROSE = 80  # bytes
 _MOST_BLOCKS, _MOST_PLACES = 1500, 250
 _HASH = "<u4"
 _FRAME = HINTS["nav"] | HINTS["aside"] | HINTS["footer"]
+_PARAGRAPH = re.compile(r"p\b")
 _HOLDER = re.compile(r"(?:div|article|section|main|td|body|center|form)\b|$")
 
 
@@ -186,7 +187,8 @@ def _body(page: Page, is_own: Sequence[bool]) -> tuple[range, range] | None:
     # What follows in the same box is a standard paragraph, until something shows that the page's frame has begun.
     is_bare = box.end - box.start == len(blocks)
     ends = [at for at in range(last + 1, box.end) if _is_link(blocks[at])][:1]
-    ends += [b.start for b in boxes if b.start > last and (b.hints & _FRAME or (is_bare and _HOLDER.match(b.name)))]
+    later = [each for each in boxes if each.start > last and not _PARAGRAPH.match(each.name)]
+    ends += [each.start for each in later if each.hints & _FRAME or (is_bare and _HOLDER.match(each.name))]
     return range(max(box.start, headline), min([box.end, *ends])), range(headline, last + 1)
 
 

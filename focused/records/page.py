@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
+from itertools import compress, groupby
 from typing import Any, NamedTuple, Self
 
 from focused.records.document import LIKELY, Block, Box, PageType, named, paragraphs, plain_text
@@ -111,7 +111,12 @@ class Page:
 
     @cached_property
     def text(self) -> str:
-        return plain_text(self.content)
+        if self.page_type != "thread":
+            return plain_text(self.content)
+        # Between two posts stand a name and a date, which are no content.
+        runs = groupby(zip(self.blocks, self.likelihoods, strict=True), lambda pair: pair[1] >= LIKELY)
+        posts = [plain_text(block for block, _ in run) for is_content, run in runs if is_content]
+        return "\n\n".join(filter(None, [*posts, plain_text([*self.added, *self.continued])]))
 
     def blocks_in(self, box: int) -> list[Block]:
         return self.blocks[self.boxes[box].start : self.boxes[box].end]

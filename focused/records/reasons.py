@@ -88,6 +88,7 @@ RELEVANT_FOUND = declare("relevant_found", "it found the {:d} relevant pages ask
 TIME_UP = declare("time_up", "its {} seconds are up")
 STORE_FULL = declare("store_full", "the store has reached {}; `focused prune` frees space")
 RAN_DRY = declare("ran_dry", "fewer than {:d} of the last {:d} pages were relevant")
+LITTLE_LEFT = declare("little_left", "little of the topic seems to be left, and the last {:d} pages were not relevant")
 HOSTS_DOWN = declare(
     "hosts_down", "the links that are left are on hosts that are down or ask for a long wait, such as {}"
 )

@@ -1,13 +1,18 @@
 """Text as hashed words."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from struct import Struct
+from typing import Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
+from focused.records.document import PageType
+
 DIMENSIONS = 1 << 20
-FIELDS = ("text", "title", "lead")
+FIELDS = ("text", "title", "lead", "tags")
+_HEAD = Struct("<IIqB7s")
+_PAGE_TYPES: tuple[PageType, ...] = get_args(PageType)
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -18,22 +23,34 @@ Arrays = dict[str, NDArray[np.generic]]
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """A page as a bag of words: distinct ids in order, and a column of counts for each of FIELDS."""
+    """A page as a classifier sees it: distinct ids of words in order, and a column of counts for each of FIELDS."""
 
     ids: TermIds
     counts: NDArray[np.uint16]
     meaning: Meanings = field(default_factory=lambda: np.empty(0, np.float32))  # empty without an embedding model
+    page_type: PageType = "other"
+    language: str = ""
+    key: int = 0  # of its URL
+    entries: Ints = field(default_factory=lambda: np.empty(0, np.int64))  # the keys of the pages that a list holds
 
     def to_bytes(self) -> bytes:
-        parts = (self.ids.astype("<u4"), self.counts.astype("<u2"), self.meaning.astype("<f2"))
-        return len(self.ids).to_bytes(4, "little") + b"".join(part.tobytes() for part in parts)
+        sizes, kind = (len(self.ids), len(self.entries)), _PAGE_TYPES.index(self.page_type)
+        arrays = (
+            self.entries.astype("<i8"),
+            self.ids.astype("<u4"),
+            self.counts.astype("<u2"),
+            self.meaning.astype("<f2"),
+        )
+        return _HEAD.pack(*sizes, self.key, kind, self.language.encode()) + b"".join(each.tobytes() for each in arrays)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
-        size = int.from_bytes(data[:4], "little")
-        counts = np.frombuffer(data, "<u2", size * len(FIELDS), 4 + 4 * size).reshape(size, len(FIELDS))
-        meaning = np.frombuffer(data, "<f2", offset=4 + 4 * size + counts.nbytes)
-        return cls(np.frombuffer(data, "<u4", size, 4), counts, meaning.astype(np.float32))
+        size, held, key, kind, language = _HEAD.unpack_from(data)
+        entries = np.frombuffer(data, "<i8", held, _HEAD.size)
+        ids = np.frombuffer(data, "<u4", size, start := _HEAD.size + entries.nbytes)
+        counts = np.frombuffer(data, "<u2", size * len(FIELDS), start := start + ids.nbytes).reshape(size, len(FIELDS))
+        meaning = np.frombuffer(data, "<f2", offset=start + counts.nbytes).astype(np.float32)
+        return cls(ids, counts, meaning, _PAGE_TYPES[kind], language.rstrip(b"\0").decode(), key, entries)
 
 
 @dataclass(frozen=True, slots=True)

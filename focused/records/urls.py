@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import TYPE_CHECKING
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from ada_url import join_url, normalize_url
 
@@ -101,3 +101,12 @@ def suffix_list() -> "TLDExtract":
 
     # The bundled list, so that nothing is fetched. Private suffixes keep a.github.io apart from b.github.io.
     return TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def url_text(url: str) -> str:
+    """The path and query as words. Chinese sites encode them in UTF-8 or GBK."""
+    path = "".join(url.split("/", 3)[3:])
+    try:
+        return unquote(path, errors="strict")
+    except UnicodeDecodeError:
+        return unquote(path, "gb18030")

@@ -114,6 +114,8 @@ class Progress(SessionPart):
         show(
             f"The store has {status.fetched:,} pages, {status.relevant:,} relevant, and {status.queued:,} queued links."
         )
+        if status.remaining and not crawl.options.refresh:
+            show(f"About {status.remaining:,} more relevant pages seem to be within reach.")
         for line in status.advice():
             show(printable(line), style="yellow")
         if keys:

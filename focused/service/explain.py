@@ -13,12 +13,13 @@ from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.records.page import Verdict
-from focused.records.priority import Tier
+from focused.records.priority import SUSPECT, Tier
 from focused.records.reason import Message
 from focused.records.urls import fingerprint
 from focused.store import Database
 from focused.store.links import LinkQueries
 from focused.store.pages import StoredPage
+from focused.topics.languages import is_in_other_language
 
 NEVER_SEEN, NOT_QUEUED = "never seen", "not queued"
 _AHEAD = {
@@ -128,14 +129,16 @@ class Explainer:
     def _assess(self, topic: TopicState, entry: Entry) -> Assessment:
         row = self._db.evidence.rows(topic.name, [entry.key]).get(entry.key)
         evidence = []
-        if row and row.data:
+        if row and row.data and topic.has_current_evidence(self._db):
             candidate = topic.candidates([row], [entry.url], [entry.depth])
             named = topic.strategy.explain(candidate, View(self._db, topic, self._fetched))
             evidence = [(name, float(value)) for name, value in named if isfinite(value)]
         score = row.score if row and not row.tier else None
         verdict = self._db.verdicts.get(topic.name, [entry.key]).get(entry.key)
-        note = self._note(topic, entry, row)
-        return Assessment(topic.name, score, evidence, note, verdict, topic.judge.labels.get(entry.key))
+        note, label = self._note(topic, entry, row), topic.judge.labels.get(entry.key)
+        if verdict and not verdict.relevant and label is None and (terms := self._db.pages.terms([entry.key])):
+            note = topic.judge.why_not_kept(terms[entry.key]) or note
+        return Assessment(topic.name, score, evidence, note, verdict, label)
 
     def _note(self, topic: TopicState, entry: Entry, row: EvidenceRow | None) -> str | None:
         definition = topic.definition
@@ -150,6 +153,8 @@ class Explainer:
             return None
         if row.score < 0:
             return f"ruled out by the strategy {definition.strategy}"
+        if row.bonus == SUSPECT and definition.languages and is_in_other_language(entry.url, definition.languages):
+            return Message("its address names a language that the topic does not keep, so it goes last")
         if row.score < definition.min_link_score:
             return f"scores less than min_link_score, {definition.min_link_score:g}"
         if definition.max_pages_per_host:

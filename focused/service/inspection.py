@@ -79,7 +79,7 @@ class Inspector:
     def _verdict(self, page: Page) -> dict[str, Any] | None:
         if self.judge is None:
             return None
-        key, terms = fingerprint(resolve(page.url) or page.url), self.analyser.terms(page.title, page.text, page.marks)
+        key, terms = fingerprint(resolve(page.url) or page.url), self.analyser.terms_of(page)
         verdict = self.judge.verdicts({key: terms})[key]
         reasons = [
             {"word": word, "weight": round(weight, 4)} for word, weight in self.judge.classifier.explain(page, terms)

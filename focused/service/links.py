@@ -21,7 +21,8 @@ def link_rows(db: Database, topic: str | None = None, only_broken: bool = False)
         holders = set(queries.pages_linking_to(dead))
         keys = [key for key in keys if key in holders]
     for start in range(0, len(keys), BATCH):
-        for stored in db.pages.get_many(keys[start : start + BATCH]).values():
+        pages = db.pages.get_many(batch := keys[start : start + BATCH])
+        for stored in map(pages.__getitem__, batch):
             for link in stored.page().links:
                 if link.key in dead or not only_broken:
                     yield {"url": link.url, "anchor": link.anchor, "page": stored.url, "problem": dead.get(link.key)}

@@ -4,15 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from functools import cached_property
-from typing import get_args
 
 from focused.export.rows import JudgedPage, Row, best_pages
-from focused.records.document import PageType
 from focused.records.errors import FocusedError
 from focused.search.query import site_name, site_names
 from focused.service.moments import parse_moment
 from focused.store import Database
-from focused.topics.fields import split_words
+from focused.topics.fields import language_code, page_type, split_words
 
 
 @dataclass(frozen=True)
@@ -55,16 +53,18 @@ class Selection:
 
     @cached_property
     def _names(self) -> tuple[set[str], set[str], set[str]]:
-        sites, languages, page_types = (
-            {word.lower() for typed in each for word in split_words(typed)}
-            for each in (self.site, self.language, self.page_type)
-        )
-        languages = {each.replace("_", "-").partition("-")[0] for each in languages}
-        if wrong := sorted(each for each in languages if len(each) != 2):
-            raise FocusedError(f"--language takes a code of two letters, such as zh or en, not {wrong[0]!r}")
-        if wrong := sorted(page_types - {*get_args(PageType)}):
-            raise FocusedError(f"--page-type takes {', '.join(get_args(PageType))}, not {wrong[0]!r}")
-        return set(map(site_name, sites)), languages, page_types
+        try:
+            sites, languages, page_types = (
+                {read(word) for typed in values for word in split_words(typed)}
+                for read, values in (
+                    (site_name, self.site),
+                    (language_code, self.language),
+                    (page_type, self.page_type),
+                )
+            )
+        except ValueError as error:
+            raise FocusedError(str(error)) from None
+        return sites, languages, page_types
 
     @cached_property
     def _fetched(self) -> tuple[float, float] | None:

@@ -14,6 +14,7 @@ class Status:
     topics: list[str]
     fetched: int
     relevant: int
+    remaining: int | None  # an estimate of the relevant pages that are not found yet
     copies: int
     gone: int
     queued: int
@@ -43,15 +44,26 @@ def _in_words(counts: dict[Reason, int]) -> dict[str, int]:
     return worded
 
 
+def _pages_left(db: Database, topic: str) -> int | None:
+    """By the last estimate, less what was found since. None if the strategy cannot tell."""
+    if (state := db.topics.state(topic, "estimate")) is None:
+        return None
+    found, left = state.arrays["pages"].tolist()
+    since = max(db.verdicts.count_relevant([topic]) - found, 0)
+    return int(max(left - since, left / 2) + 0.5)
+
+
 def read_status(db: Database, topic: str | None = None) -> Status:
     topics, states, run = db.topics.names(topic), db.queue.count_by_state(), db.runs.latest()
     queued = states[State.QUEUED] if topic is None else db.evidence.count_waiting(topic)
     copies, gone = db.pages.count_copies_and_gone()
     failures = db.queue.count_by_reason(State.FAILED)
+    left = [_pages_left(db, name) for name in topics]
     return Status(
         topics=topics,
         fetched=db.pages.count(),
         relevant=db.verdicts.count_relevant(topics),
+        remaining=None if None in left or not left else sum(filter(None, left)),
         copies=copies,
         gone=gone,
         queued=queued + states[State.DEFERRED],

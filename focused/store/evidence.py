@@ -77,11 +77,11 @@ class EvidenceQueries(Queries):
         return self.connection.execute(query, {"topic_name": topic}).scalar_one()
 
     def waiting(
-        self, topic: str, after: int | None = None
+        self, topic: str, after: int | None = None, size: int | None = None
     ) -> Iterator[tuple[Sequence[EvidenceRow], list[str], list[int]]]:
         """The topic's queue in batches, in the order of its keys: the rows, their URLs and their depths."""
         query = select(*_COLUMNS, queue.c.url, queue.c.depth).join_from(evidence, queue, evidence.c.key == queue.c.key)
-        query = query.where(_OF_TOPIC, evidence.c.waiting == true()).order_by(evidence.c.key).limit(_BATCH)
+        query = query.where(_OF_TOPIC, evidence.c.waiting == true()).order_by(evidence.c.key).limit(size or _BATCH)
         batch = query if after is None else query.where(evidence.c.key > after)
         while rows := self.connection.execute(batch, {"topic_name": topic}).all():
             yield [EvidenceRow(*row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]

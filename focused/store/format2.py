@@ -16,7 +16,7 @@ from focused.records.priority import Tier
 from focused.records.reason import TEXT, Reason, wordings
 from focused.store import format2_secrets as format2_logins
 from focused.store import schema
-from focused.store.format2_blocks import texts_to_blocks
+from focused.store.format2_blocks import texts_to_blocks, widen_terms
 from focused.store.format2_guesses import rekey_urls, reopen_guesses
 
 
@@ -69,6 +69,7 @@ STEPS: list[Callable[[Connection], None]] = [
     add_what_the_schema_has_gained,
     split_off_tiers,
     texts_to_blocks,
+    widen_terms,
     rekey_urls,
     format2_logins.keep_accounts_private,  # its notes hold the new keys
     reopen_guesses,

@@ -18,7 +18,7 @@ class Version(NamedTuple):
     sequence: int
     fetched_at: float
     page: Page
-    download: Download
+    download: Download | None  # None once it is pruned
 
 
 class ReadingQueries(Queries):
@@ -36,14 +36,16 @@ class ReadingQueries(Queries):
     def revise(self) -> None:
         upsert(self.connection, meta, [("revision", str(self.revision() + 1))])
 
-    def with_bodies(self, after: int, limit: int) -> Iterator[Version]:
+    def stored_versions(self, after: int, limit: int) -> Iterator[Version]:
         """One at a time: a batch of large bodies would fill the memory."""
-        query = select(versions).where(versions.c.body.is_not(None)).order_by(versions.c.sequence).limit(1)
+        query = select(versions).where(versions.c.page.is_not(None)).order_by(versions.c.sequence).limit(1)
         for _ in range(limit):
             if (row := self.connection.execute(query.where(versions.c.sequence > after)).first()) is None:
                 return
             page, after = unpack_page(row.page), row.sequence
-            download = Download.from_lines(page.url, row.status, unpack_headers(row.headers), unpack_body(row.body))
+            download = None
+            if row.body is not None:
+                download = Download.from_lines(page.url, row.status, unpack_headers(row.headers), unpack_body(row.body))
             yield Version(row.sequence, row.fetched_at, page, download)
 
     def rewrite(self, sequence: int, page: Page, title_key: int) -> None:

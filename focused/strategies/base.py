@@ -34,6 +34,10 @@ class Strategy(ABC):
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:
         """One finite number for each URL. The highest is fetched first, and a negative one not at all."""
 
+    def look_back(self, links: Links, scores: Floats) -> Evidence | None:
+        """What the visits revealed, given each link's new score: a row for each visit, added to its own evidence."""
+        return None
+
     def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
         """Take in pages that were just judged. Return True to have the whole queue scored again."""
         return False
@@ -45,6 +49,10 @@ class Strategy(ABC):
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
         """What is behind one URL's score, as names with numbers."""
         return [(name, float(candidate.evidence[name][0])) for name in self.layout.names]
+
+    def pages_left(self, queued: Candidates, share: float, found: int) -> float | None:
+        """Beside those found, how many relevant pages are left, by this share of the queue. None if it cannot tell."""
+        return None
 
     def state(self) -> Arrays:
         return {}

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from urllib.parse import unquote
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from focused.language.segmenter import Segmenter
 from focused.language.vectors import page_matrix, run_matrix, span_matrix
 from focused.records.entry import Entry
-from focused.records.evidence import Evidence
+from focused.records.evidence import Evidence, Layout
 from focused.records.page import Analysis, Link, Verdict
 from focused.records.terms import Floats, Ints, TermIds
+from focused.records.urls import url_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,9 @@ class Links:
         self.links: list[Link] = [
             visit.analysis.page.links[index] for visit, indices in zip(visits, chosen, strict=True) for index in indices
         ]
-        self._segmenter = segmenter
+        self.segmenter = segmenter
+        # What was known of each link's target before these visits. The crawl fills it in.
+        self.earlier = visits[0].evidence.layout.blank(0) if visits else Layout().blank(0)
 
     def __len__(self) -> int:
         return len(self.links)
@@ -77,29 +79,32 @@ class Links:
         return span_matrix(ids, starts, ends)
 
     def context_terms(self, width: int = 8) -> csr_array:
-        """The anchor, and this many words on each side of it."""
+        """The anchor, and this many words on each side of it. An entry of a list takes none from its neighbours."""
         ids, starts, ends, first, last = self._spans
         return span_matrix(ids, np.maximum(starts - width, first), np.minimum(ends + width, last))
 
     @cached_property
+    def entry_terms(self) -> csr_array:
+        """The title, excerpt and tags of the entry that a link leads on a list. Other links have empty rows."""
+        ids, starts, _, _, last = self._spans
+        return span_matrix(ids, starts, np.where(self.leads_entry, last, starts))
+
+    @cached_property
+    def leads_entry(self) -> NDArray[np.bool_]:
+        return np.array([link.leads_entry for link in self.links], bool)
+
+    @cached_property
     def url_terms(self) -> csr_array:
-        return run_matrix(self._segmenter.runs([url_text(link.url) for link in self.links]))
+        return run_matrix(self.segmenter.runs([url_text(link.url) for link in self.links]))
 
     @cached_property
     def _spans(self) -> tuple[TermIds, Ints, Ints, Ints, Ints]:
-        """All the pages' words end to end; where each anchor starts and ends; and where its page does."""
+        """All the pages' words end to end; where each anchor starts and ends; and where its page or entry does."""
         runs = [visit.analysis.link_terms for visit in self.visits]
         edges = np.cumsum([0, *(len(run.ids) for run in runs)])
         bounds = np.concatenate([run.bounds + edge for run, edge in zip(runs, edges, strict=False)])
         anchors = np.cumsum([0, *(len(run.bounds) for run in runs)])[self.source] + 3 * self.index_on_page + 1
         ids = np.concatenate([run.ids for run in runs])
-        return ids, bounds[anchors], bounds[anchors + 1], edges[self.source], edges[self.source + 1]
-
-
-def url_text(url: str) -> str:
-    """The path and query as words. Chinese sites encode them in UTF-8 or GBK."""
-    path = url.split("/", 3)[3]
-    try:
-        return unquote(path, errors="strict")
-    except UnicodeDecodeError:
-        return unquote(path, "gb18030")
+        first = np.where(self.leads_entry, bounds[anchors], edges[self.source])
+        last = np.where(self.leads_entry, bounds[anchors + 2], edges[self.source + 1])
+        return ids, bounds[anchors], bounds[anchors + 1], first, last

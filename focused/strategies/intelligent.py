@@ -9,8 +9,8 @@ import numpy as np
 
 from focused.language.vectors import FIELD_WEIGHTS, run_matrix
 from focused.records.terms import Arrays, Floats, Ints
+from focused.records.urls import url_text
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
-from focused.strategies.batches import url_text
 from focused.strategies.common import (
     Weight,
     above_zero,

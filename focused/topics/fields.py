@@ -7,17 +7,22 @@ from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
 from pydantic.fields import FieldInfo
 
+from focused.language.folding import fold
+from focused.records.document import PageType
 from focused.records.errors import FocusedError
 from focused.records.urls import resolve
 
 M = TypeVar("M", bound=BaseModel)
 
+_LANGUAGE_NAMES = dict.fromkeys(["chinese", "cn", "中文", "汉语"], "zh") | dict.fromkeys(
+    ["english", "英文", "英语"], "en"
+)
 _SEPARATOR = re.compile(r"[,;，、；\n]")
 _BARE_ADDRESS = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)")
 _SCHEME = r"(?:https?|ftp)://"
@@ -149,12 +154,28 @@ def _selector(text: str) -> str:
     return text
 
 
+def page_type(text: str) -> str:
+    if (name := fold(text).removesuffix("s")) not in get_args(PageType):
+        raise ValueError(f"{text!r} is not a type of page: they are {', '.join(get_args(PageType))}")
+    return name
+
+
+def language_code(text: str) -> str:
+    """zh-CN is zh."""
+    code = re.split("[-_]", name := fold(text))[0]
+    if not re.fullmatch("[a-z]{2}", code := _LANGUAGE_NAMES.get(name, code)):
+        raise ValueError(f"{text!r} is not a language's code of two letters, such as zh or en")
+    return code
+
+
 Words = Annotated[list[str], BeforeValidator(split_words)]
 File = Annotated[str | None, Hint("FILE", has_backslashes=True)]
 Places = Annotated[list[str], BeforeValidator(split_places), Hint(has_backslashes=True)]
 Urls = Annotated[
     list[Annotated[str, AfterValidator(web_url)]], BeforeValidator(split_places), Hint(has_backslashes=True)
 ]
+PageTypes = Annotated[list[Annotated[str, AfterValidator(page_type)]], BeforeValidator(split_words)]
+Languages = Annotated[list[Annotated[str, AfterValidator(language_code)]], BeforeValidator(split_words)]
 Domains = Annotated[list[Annotated[str, AfterValidator(domain)]], BeforeValidator(split_words)]
 Patterns = Annotated[
     list[Annotated[str, AfterValidator(_pattern)]], BeforeValidator(_one_or_many), Hint("REGEX", has_backslashes=True)

@@ -1,7 +1,7 @@
 """The languages that a topic is written in, which are those of the translations worth fetching."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from focused.language.folding import HAN
 from focused.language.summary import language
@@ -20,6 +20,11 @@ _SCRIPTS = {
     "th": "\u0e00-\u0e7f",
     "en": "A-Za-z",
 }
+_CODES = "ar|bg|ca|cs|da|de|el|en|es|fa|fi|fr|he|hi|hr|hu|id|it|ja|ko|nb|nl|pl|pt|ro|ru|sk|sv|th|tr|uk|vi|zh"
+# As the first label of the host, a folder, the part before a file's ending, or a parameter.
+_NAMED = re.compile(
+    rf"(?:/|\.(?=[\w-]+\.\w+$)|[?&](?:lang(?:uage)?|hl|locale)=)({_CODES})(?:[-_][a-z]{{2,4}})?(?=[/.&]|$)", re.I
+)
 
 
 def topic_languages(words: Iterable[str], examples: Iterable[Example]) -> frozenset[str]:
@@ -29,3 +34,9 @@ def topic_languages(words: Iterable[str], examples: Iterable[Example]) -> frozen
     }
     found |= {language(example.text) for example in examples if example.relevant and example.text}
     return frozenset(filter(None, found))
+
+
+def is_in_other_language(url: str, wanted: Collection[str]) -> bool:
+    """A guess from the address: /it/ may be about computers."""
+    named = {code.lower() for code in _NAMED.findall(url)}
+    return bool(named) and named.isdisjoint(wanted)

@@ -1,18 +1,22 @@
 """A topic's definition. The fields of the file, the flags and the spider arguments are all these."""
 
 import re
+from collections.abc import Collection
 from pathlib import PurePath
-from typing import Annotated, Self
+from typing import Annotated, Self, get_args
 
 from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from focused.records.concept import Concept
+from focused.records.document import PageType
 from focused.topics.added import AddedFields, added_fields
 from focused.topics.fields import (
     CssSelectors,
     Domains,
     File,
     Hint,
+    Languages,
+    PageTypes,
     Patterns,
     Places,
     Table,
@@ -23,6 +27,7 @@ from focused.topics.fields import (
 )
 
 MAX_KEYWORDS = 1000
+_ALL_BUT_LISTS = frozenset(get_args(PageType)) - {"list"}
 Name = Annotated[str, Hint("NAME")]
 
 
@@ -41,6 +46,8 @@ class Topic(AddedFields):
     dictionary: File = Field(None, description="A file of words that are never split, one a line.")
     content: CssSelectors = Field([], description="Where a page's content is, on the pages that have such elements.")
     exclude: CssSelectors = Field([], description="Elements that are never content.")
+    page_types: PageTypes = Field([], description="The types of page to keep. By default all but list.")
+    languages: Languages = Field([], description="The languages to keep and prefer, such as zh,en. By default all.")
 
     classifier: Name = Field("self-training", description="How pages are judged: a name or a dotted path.")
     model: File = Field(None, description="A classifier that `focused train` saved.")
@@ -90,6 +97,11 @@ class Topic(AddedFields):
     def has_subject(self) -> bool:
         """Whether anything says what the topic is about."""
         return bool(self.keywords or self.examples or self.model or self.concepts)
+
+    @property
+    def kept_types(self) -> Collection[str]:
+        """A site's own spider, with no subject, may want every page."""
+        return self.page_types or (_ALL_BUT_LISTS if self.has_subject else get_args(PageType))
 
     @property
     def is_semantic(self) -> bool:

@@ -3,12 +3,10 @@
 usage: python -m models.page_types.train FOLDS FILE.jsonl.xz[=TYPE] ...
 
 FOLDS is the folder that the content model's training filled: each page is read with weights that never saw its site,
-and each fold's trees are left there too. A row has `html`, and `url` or `path`. Its type is its `page_type`, or the
-file's TYPE, or else follows from its `labels`. README.md names the sources of the shipped trees.
+and each fold's trees are left there too. ../content/samples.py describes the files, and README.md credits those behind
+the shipped trees.
 """
 
-import json
-import lzma
 import sys
 from collections import Counter
 from collections.abc import Iterator
@@ -18,84 +16,85 @@ from zlib import crc32
 
 import numpy as np
 from sklearn.ensemble import GradientBoostingClassifier
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from focused.pages.html.content import first_guess
-from focused.pages.html.declared import read_declared
-from focused.pages.html.layout import Layout
-from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities, url_features
+from focused.pages.html.page_types import (
+    TYPES,
+    page_features,
+    structure_scores,
+    type_of,
+    type_probabilities,
+    url_features,
+)
 from focused.records.urls import host_of
-from models.content.train import FOLDS, address_of, fold_of, walk_of
+from models.content.samples import FOLDS, Saved, saved_pages
+from models.content.variants import made_pages, shortened, stripped
 
 ROUNDS, DEPTH = 100, 5
 FROM_A_SITE = 60  # pages of each type that are trained on
-FROM_ONE_SITE_WEBS = 400  # pages that are read
-LABELS = {"list": "list"} | dict.fromkeys(["post", "student", "faculty", "staff", "course", "project"], "article")
+WEIGHTS = {"made": 0.4, "stripped": 0.5, "shortened": 0.5}  # of a variant, where a real page has 1
 
 
 class Sample(NamedTuple):
     file: str
+    variant: str
     url: str
     fold: int
     label: int
     features: np.ndarray
 
 
-def rows_of(argument: str) -> Iterator[tuple[str, str, str, str]]:
-    """The file's name, and each page's address, HTML and type. A packed web marks its own links with "@"."""
-    name, _, given = argument.partition("=")
-    file, read = Path(name).name.partition(".")[0], 0
-    with lzma.open(name) as lines:
-        for row in map(json.loads, lines):
-            label = row.get("page_type") or given or LABELS.get(row["labels"][0].partition(".")[0])
-            if "url" in row:
-                yield file, address_of(row["url"]), row["html"], label
-            elif not row.get("site"):
-                if (read := read + 1) > FROM_ONE_SITE_WEBS:
-                    return
-                yield file, f"http://{file}{row['path']}", row["html"].replace('href="@', 'href="'), label
-            elif label:
-                site, _, path = row["path"][1:].partition("/")
-                html = row["html"].replace(f'href="@/{site}', 'href="').replace('href="@/', 'href="//')
-                yield file, f"http://{site.replace('~', 'blog')}/{path}", html, label
-
-
-def load(argument: str, folder: Path) -> Iterator[Sample]:
+def samples_of(pages: list[Saved], folder: Path) -> Iterator[Sample]:
     weights = [dict(np.load(folder / f"content{fold}.npz")) for fold in range(FOLDS)]
-    for file, url, html, label in rows_of(argument):
-        walk, fold = walk_of(url, html), fold_of(url)
-        if walk.writer.blocks:
-            layout = Layout(walk.writer.blocks, walk.boxes)
-            features = page_features(
-                layout, first_guess(layout.features(), weights[fold]), read_declared(walk.declaring), url
-            )
-            yield Sample(file, url, fold, TYPES.index(label), features)
+
+    def sample(page: Saved, variant: str = "") -> Sample:
+        layout = page.layout()
+        features = page_features(layout, first_guess(layout.features(), weights[page.fold]), page.declared)
+        return Sample(page.file, variant, page.url, page.fold, TYPES.index(page.page_type), features)
+
+    for number, page in enumerate(pages):
+        yield sample(page)
+        if page.page_type in ("article", "list") and number % 3 == 0:
+            yield sample(stripped(page, number % 2 == 0), "stripped")
+        if page.page_type == "article" and page.labels is not None and number % 2:
+            yield sample(shortened(page, 2 + number % 3), "shortened")
+    yield from (sample(page, "made") for page in made_pages(pages))
 
 
-def without_url(features: np.ndarray) -> np.ndarray:
-    unknown = url_features("")
-    return np.concatenate([features[: -len(unknown)], unknown], dtype=np.float32)
+def drawn_from(samples: list[Sample]) -> tuple[list[Sample], list[float]]:
+    """With their weights. A site counts as the root of its pages, and a type as the root of its sites."""
+    sites: dict[tuple[str, int, str], list[Sample]] = {}
+    for each in sorted(samples, key=lambda each: crc32(each.url.encode())):
+        sites.setdefault((host_of(each.url), each.label, each.variant), []).append(each)
+    drawn, weights, totals = [], [], Counter()
+    for pages in sites.values():
+        for each in pages[:FROM_A_SITE]:
+            drawn.append(each)
+            weights.append(len(pages[:FROM_A_SITE]) ** -0.5 * WEIGHTS.get(each.variant, 1))
+            totals[each.label] += weights[-1]
+    return drawn, [weight / totals[each.label] ** 0.5 for each, weight in zip(drawn, weights, strict=True)]
+
+
+def fit_blend(samples: list[Sample], folds: list[dict[str, np.ndarray]]) -> np.ndarray:
+    """Each page counts with its address and without, as a saved page has none."""
+    drawn, weights = drawn_from(samples)
+    scores = [structure_scores(each.features, folds[each.fold]) for each in drawn]
+    urls = ["" if each.variant == "made" else each.url for each in drawn] + [""] * len(drawn)
+    rows = [[*own, *url_features(url)] for own, url in zip(2 * scores, urls, strict=True)]
+    model = LogisticRegression(C=3, max_iter=1000)
+    model.fit(rows, 2 * [each.label for each in drawn], 2 * [each / np.mean(weights) for each in weights])
+    return np.vstack([model.coef_.T, model.intercept_]).astype(np.float32)
 
 
 def fit(samples: list[Sample]) -> dict[str, np.ndarray]:
-    """A site counts as the root of its pages. Half the pages lose their address, so that structure must suffice."""
-    sites: dict[tuple[str, int], list[Sample]] = {}
-    for each in sorted(samples, key=lambda each: crc32(each.url.encode())):
-        sites.setdefault((host_of(each.url), each.label), []).append(each)
-    drawn = [(each, len(pages[:FROM_A_SITE]) ** -0.5) for pages in sites.values() for each in pages[:FROM_A_SITE]]
-    rows = [without_url(each.features) if place % 2 else each.features for place, (each, _) in enumerate(drawn)]
-    labels, weights, totals = [each.label for each, _ in drawn], [weight for _, weight in drawn], Counter()
-    for label, weight in zip(labels, weights, strict=True):
-        totals[label] += weight
+    drawn, weights = drawn_from(samples)
     model = GradientBoostingClassifier(
         n_estimators=ROUNDS, max_depth=DEPTH, learning_rate=0.09, subsample=0.7, max_features=0.08, min_samples_leaf=8,
         init="zero", random_state=0,
     )  # fmt: skip
-    model.fit(
-        rows,
-        labels,
-        sample_weight=[weight * totals[label] ** -0.5 for label, weight in zip(labels, weights, strict=True)],
-    )
+    model.fit([each.features for each in drawn], [each.label for each in drawn], sample_weight=weights)
     return as_arrays(model)
 
 
@@ -117,23 +116,28 @@ def as_arrays(model: GradientBoostingClassifier) -> dict[str, np.ndarray]:
 
 
 def report(samples: list[Sample], folds: list[dict[str, np.ndarray]]) -> None:
-    for file in dict.fromkeys(each.file for each in samples):
-        pages, figures = [each for each in samples if each.file == file], []
+    for file in dict.fromkeys(each.file for each in samples if not each.variant):
+        pages = [each for each in samples if each.file == file and not each.variant]
         true = np.array([each.label for each in pages])
-        for change in (np.asarray, without_url):
-            said = np.array([type_of(type_probabilities(change(each.features), folds[each.fold])) for each in pages])
-            is_right = (said == TYPES.index("list")) == (true == TYPES.index("list"))
-            f1 = f1_score(true, said, labels=np.unique(true), average="macro")
-            figures.append(f"list or not {is_right.mean():.3f}, F1 {f1:.3f}")
-        print(f"{file}, {len(pages)} pages: {figures[0]}; without the address: {figures[1]}")
+        for has_url in (True, False):
+            chances = (type_probabilities(each.features, each.url * has_url, folds[each.fold]) for each in pages)
+            said = np.array([*map(type_of, chances)])
+            is_said, is_list = said == TYPES.index("list"), true == TYPES.index("list")
+            print(
+                f"{file}, {len(pages)} pages {'with' if has_url else 'without'} their address:",
+                f"F1 {f1_score(true, said, labels=np.unique(true), average='macro'):.3f},",
+                f"list or not {(is_said == is_list).mean():.3f}",
+                f"({(is_list & ~is_said).sum()} lists missed, {(is_said & ~is_list).sum()} false)",
+            )
 
 
 def main() -> None:
     folder = Path(sys.argv[1])
-    samples = [sample for argument in sys.argv[2:] for sample in load(argument, folder)]
-    np.savez_compressed(Path(__file__).with_name("weights.npz"), **fit(samples))
+    samples = [*samples_of([page for argument in sys.argv[2:] for page in saved_pages(argument)], folder)]
     folds = [fit([each for each in samples if each.fold != fold]) for fold in range(FOLDS)]
+    np.savez_compressed(Path(__file__).with_name("weights.npz"), **fit(samples), blend=fit_blend(samples, folds))
     for fold, trees in enumerate(folds):
+        trees["blend"] = fit_blend([each for each in samples if each.fold != fold], folds)
         np.savez(folder / f"page_types{fold}.npz", **trees)
     report(samples, folds)
 

@@ -57,8 +57,9 @@ def test_it_judges_before_it_has_seen_a_page():
 
 
 def test_it_learns_the_words_that_go_with_the_keywords():
-    seen = texts(BIRD_WORDS, 30, "bird nest bird") + texts(TRAIN_WORDS, 70)
-    without_keywords = [BIRD_WORDS]
+    jargon = " ".join(f"{word}zq" for word in BIRD_WORDS.split())  # the word vectors know the real ones
+    seen = texts(jargon, 30, "bird nest bird") + texts(TRAIN_WORDS, 70)
+    without_keywords = [jargon]
     assert Fitted(keywords="bird,nest").scores(without_keywords)[0] < 0.1
     assert Fitted(seen, keywords="bird,nest").scores(without_keywords)[0] > 0.5
 

@@ -39,6 +39,13 @@ def test_an_article_in_parts_is_one(store, address, seeds):
     assert [(hit.url, hit.relevant) for hit in PageSearch(store).search("研究所").hits] == [(PARTS[0], True)]
 
 
+def test_a_page_that_is_only_numbered_like_a_part_stays_its_own(store, address):
+    pages = in_parts(TEXTS) | {PARTS[1]: page("村民巡护队", paragraphs(TEXTS[1]))}
+    Offline(pages, store, keywords="候鸟", seeds=PARTS[0]).run()
+    found = rows(address)
+    assert TEXTS[1] in found[PARTS[1]] and TEXTS[1] not in found[PARTS[0]]
+
+
 @pytest.mark.parametrize("edited", [0, 1])
 def test_it_stays_one_when_a_part_changes(store, address, edited):
     Offline(in_parts(TEXTS), store, keywords="候鸟", seeds=PARTS[0]).run()

@@ -1,12 +1,12 @@
 from focused.evaluation.measures import Spread, measure
-from focused.evaluation.replay import Run
+from focused.evaluation.replay import ReplayResult
 
 RELEVANT = {1, 2, 3, 4}
 
 
 def test_a_worked_example():
-    runs = [Run([1, 9, 2, 3], missing=2, cpu=0.004), Run([9, 1], cpu=0.006)]
-    baseline = [Run([9, 8, 1, 2]), Run([9, 8, 7, 1])]
+    runs = [ReplayResult([1, 9, 2, 3], missing=2, cpu=0.004), ReplayResult([9, 1], cpu=0.006)]
+    baseline = [ReplayResult([9, 8, 1, 2]), ReplayResult([9, 8, 7, 1])]
     standing = measure("mine", runs, baseline, RELEVANT, 4)
     assert standing.recall == Spread(0.5, 0.25, 0.75)
     assert standing.harvest_rate == Spread(0.625, 0.5, 0.75)
@@ -21,4 +21,4 @@ def test_a_worked_example():
 
 
 def test_nothing_is_saved_against_a_baseline_that_found_nothing():
-    assert measure("mine", [Run([1])], [Run([9])], RELEVANT, 1).saved is None
+    assert measure("mine", [ReplayResult([1])], [ReplayResult([9])], RELEVANT, 1).saved is None

@@ -26,7 +26,7 @@ def test_odd_pages_are_inspected_and_exported(serve, crawl, focused, address, tm
         focused("export", "--all", "--store", address, "--output", name).ok()
     rows = [json.loads(line) for line in (tmp_path / "all.jsonl").open()]
     assert len(rows) == len(web.pages) and all("hello" in row["text"] and not row["truncated"] for row in rows)
-    assert "| wren " * 30 in (tmp_path / "all.md").read_text()
+    assert (tmp_path / "all.md").read_text().count("| wren ") == 3000
     (tmp_path / "page.html").write_text(pages["/0"])
     assert focused("inspect", "page.html", "--json").ok().rows()[0]["text"] == "hello"
     with open_store(address) as store:

@@ -43,8 +43,8 @@ def test_filters(export):
 
 def test_a_flag_that_cannot_be_used_is_refused(export):
     for flags, message in {
-        "--page-type post": "--page-type takes article",
-        "--language Chinese": "two letters",
+        "--page-type post": "they are article",
+        "--language Klingon": "two letters",
         "--since soon": "not a date",
         "--items --site a.test": "--items or --site",
         "--chunk-size 5": "at least 50",

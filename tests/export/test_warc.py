@@ -59,7 +59,9 @@ def test_a_rendering_is_a_conversion_of_the_response(serve, crawl, archive):
 
 def test_a_page_whose_text_was_cut_says_so(store, tmp_path):
     page = html("Bird", BIRDS, *(f"http://b.test/{n}" for n in range(20_001)))
-    Offline({"http://a.test/": page}, store, keywords="bird", seeds="http://a.test/", max_depth=0).run()
+    Offline(
+        {"http://a.test/": page}, store, keywords="bird", seeds="http://a.test/", max_depth=0, page_types="list"
+    ).run()
     with store.read() as db:
         assert write_pages(tmp_path / "p.warc", db, Selection()) == 1
     assert b"\r\n\r\ntruncated: true\r\n" in (tmp_path / "p.warc").read_bytes()

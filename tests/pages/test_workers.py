@@ -10,7 +10,7 @@ from focused.pages.workers import Workers
 from focused.records.reasons import TOO_COSTLY
 from tests.harness import BIRDS, html, wait_until
 
-SLOW = "<div>" * 500 + "<p>A bird." * 390_000
+SLOW = f"<title>Endless</title><!--{' ' * 200_000}-->"
 
 
 @pytest.fixture
@@ -50,7 +50,8 @@ def test_other_hosts_go_on_while_a_page_runs_into_its_deadline(serve, start, sta
     other = serve({f"/{n}": html(f"Part {n}", f"{BIRDS} {n}", f"/{n + 1}") + large * (n % 2) for n in range(1, 5)})
     other.pages["/"] = lambda _: is_sent.wait() and html("Home", BIRDS, "/1")
     flags = ["--keywords", "bird", "--store", address, "--delay", 0, "--processes", 0]
-    command = start("focused", "crawl", "--seeds", f"{slow.url()},{other.url()}", *flags)
+    env = {"FOCUSED_FEATURES": "tests.pages.endless"}
+    command = start("focused", "crawl", "--seeds", f"{slow.url()},{other.url()}", *flags, env=env)
     wait_until(lambda: "/5" in other.paths())
     assert not status()["skipped"]
     command.wait().ok()

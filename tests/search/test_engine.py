@@ -92,6 +92,8 @@ def test_paging_and_the_topic_filter_reach_past_the_blended_matches(fill, engine
 def test_links_and_the_latest_verdict_decide_between_equal_texts(fill, engine, store, titles):
     twins = {f"http://a.org/{name}": html(name, f"A river by the {name}.") for name in ("one", "two")}
     fill(twins | {"http://b.org/": html("Guide", f"{TRAINS} A river too.", "http://a.org/two")})
+    with store.write() as db:
+        db.verdicts.save("bird", dict.fromkeys(map(fingerprint, twins), Verdict(0.1, False)))
     assert titles("river")[:2] == ["two", "one"]
     engine.weights = Weights(salsa=0)
     first, second = engine.search("river").hits[:2]

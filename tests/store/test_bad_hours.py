@@ -74,7 +74,7 @@ def test_prune_frees_space_on_a_full_disk(tmp_path):
     web[SITE] = html("Home", BIRDS, *web)
     with Store.open(tmp_path / "store", create=True) as store:
         store.claim()
-        Offline(web, store, keywords="bird", seeds=SITE, strategy="breadth-first").run()
+        Offline(web, store, keywords="bird", seeds=SITE, strategy="breadth-first", page_types="list").run()
     script = """
         mkdir disk && mount -t tmpfs -o size=8m tmpfs disk && cp -a store disk || exit
         head -c 8M /dev/zero > disk/filler && exit 1

@@ -69,6 +69,10 @@ def with_intended_changes(said):
         said[name] = [row for row in said[name] if not row["url"].startswith(f"{CATALOGUE}/search")]
     for row in said["links"]:  # a soft 404 gets another chance
         row["problem"] = None if row["problem"] == "soft 404" else row["problem"]
+    for topic in (each for row in said["why"] for each in row["topics"]):  # the next crawl gathers it anew
+        topic["evidence"] = []
+        if topic["topic"] == "kettles" and topic["verdict"] and not topic["verdict"]["relevant"]:
+            topic["note"] = "it lacks a mark that the topic requires"
     said["status"][0]["queued"] += said["status"][0]["skipped"].pop("soft 404")
     return said
 
@@ -80,6 +84,8 @@ def test_the_commands_say_what_they_said_before(old, kind, focused, tmp_path):
     for name, rows in before.items():
         fields = {field for row in rows for field in row} - NOT_COMPARED.get(name, set())  # there may be new ones
         then, today = ([{field: row.get(field) for field in fields} for row in each] for each in (rows, now[name]))
+        if name == "links":  # that release gave them in the database's order
+            then, today = (sorted(each, key=lambda row: row["page"]) for each in (then, today))
         assert rows and today == then, name
 
 

@@ -24,7 +24,9 @@ def page(text, *links):
 
 
 def crawl(pages, store=None, seeds=SITE, **arguments):
-    return Offline(pages, store or Store.in_memory(), **{"keywords": "bird,nest", "seeds": seeds} | arguments)
+    return Offline(
+        pages, store or Store.in_memory(), **{"keywords": "bird,nest", "seeds": seeds, "exclude": "ul"} | arguments
+    )
 
 
 def catalogue():

@@ -158,7 +158,7 @@ def agents_after(text, count):
     pages = Pages()
     for step in range(8):
         pages.add(str(step), text, (str(step + 1), "bird nest"))
-    run = crawl(pages, "infospiders", ["0"], {"cost": 0.5})
+    run = crawl(pages, "infospiders", ["0"], {"cost": 0.5}, exclude="ul")
     while len(run.fetched) < count:
         run.step()
     return run.crawl.topics[0].strategy.state()["agents"]

@@ -19,6 +19,7 @@ def status(store: StoreOption = None, topic: TopicOption = None, as_json: JsonOp
     share = f"  ({found.relevant / found.fetched:.0%})" if found.fetched else ""
     lines = [f"topics    {', '.join(found.topics)}", f"fetched   {found.fetched:,}"]
     lines += [f"relevant  {found.relevant:,}{share}", f"queued    {found.queued:,}"]
+    lines += [f"left      about {found.remaining:,} more relevant pages"] if found.remaining is not None else []
     others = {"copies": found.copies, "gone": found.gone}
     others |= {name: count for name, count in found.of_features.items() if isinstance(count, int)}
     lines += [f"{name:<8}  {count:,}" for name, count in others.items() if count]

@@ -52,7 +52,8 @@ def _find(db: Database, own_key: int, host: str, page: Page, own_terms: Terms) -
     for key in keys[:2]:
         stored = db.pages.get_many([key])[key]
         other = stored.page()
-        if stored.host == host and (other.title != page.title or say_different_things(page, other)):
+        is_renamed = other.title != page.title or (other.boxes and other.window_title != page.window_title)
+        if stored.host == host and (is_renamed or say_different_things(page, other)):
             continue
         is_declared = (page.canonical or page.url) == (other.canonical or other.url)
         if likeness(page, other, _LEAST_WORDS) >= (_DECLARED_COPY if is_declared else _NEAR_COPY):

@@ -12,16 +12,17 @@ from focused.crawl.topic_state import TopicState, View
 from focused.frontier.admission import Referrer, admit
 from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, Kind, State
-from focused.records.evidence import EvidenceRow
+from focused.records.evidence import Evidence, EvidenceRow
 from focused.records.feature import Reach
 from focused.records.outcome import OwnRequest
 from focused.records.page import Analysis, Link, Page, Verdict
 from focused.records.priority import SUSPECT, UNEARNED, Tier
 from focused.records.reason import Reason
 from focused.records.reasons import NOFOLLOW, NOTHING_NEW, OTHER_LANGUAGE
-from focused.records.terms import TermRuns
+from focused.records.terms import Floats, TermRuns
 from focused.records.urls import fingerprint, host_of
 from focused.strategies import Candidates, Links, Visit
+from focused.topics.languages import is_in_other_language
 
 Boost = tuple[int, float]  # a tier and a bonus
 _NO_BOOST = (0, 0.0)
@@ -41,6 +42,10 @@ class SourcePage:
     counted: frozenset[int] = frozenset()  # targets that an earlier version of the page already spoke for
     tier: Tier = Tier.LINK  # for the URLs that it is the first to link to
     is_stale: bool = False  # it brought nothing that pages like it had not
+
+    def lead(self, topic: TopicState) -> Verdict:
+        """The verdict that its links go by."""
+        return topic.judge.as_lead(self.entry.key, self.verdicts[topic.name], self.analysis.terms)
 
 
 class Linker:
@@ -100,7 +105,9 @@ class Linker:
                     boosts[link.key] = int(source.tier), 0.0
                 elif own and own.priority:
                     boosts[link.key] = 0, own.priority
-                elif entry is None and not own and self.step.traps.is_suspect(link.url):
+                elif (
+                    entry is None and not own and (self.step.traps.is_suspect(link.url) or _seems_foreign(topic, link))
+                ):
                     boosts[link.key] = 0, SUSPECT
                 elif link.key in bonuses:
                     boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
@@ -111,7 +118,7 @@ class Linker:
         return {key: reason for hook in self.step.hooks for key, reason in hook.link_refusals(page, own).items()}
 
     def _bonuses(self, topic: TopicState, source: SourcePage) -> dict[int, float]:
-        about = (self.step.db, topic.name, source.entry.key, source.analysis.page, source.verdicts[topic.name])
+        about = (self.step.db, topic.name, source.entry.key, source.analysis.page, source.lead(topic))
         hooks = () if source.entry.key in self.copies else self.step.hooks
         bonuses = {key: bonus for hook in hooks for key, bonus in hook.link_bonuses(*about).items()}
         page = source.analysis.page
@@ -128,6 +135,8 @@ class Linker:
         if link.nofollow:
             return NOFOLLOW
         if link.language and link.language not in topic.languages(self.step.db):
+            return OTHER_LANGUAGE
+        if _seems_foreign(topic, link) and _is_foreign(topic, source.analysis.page):  # it bears the guess out
             return OTHER_LANGUAGE
         if not is_new:
             return admit(topic.scope, link.url, depth, is_link=True)
@@ -157,12 +166,26 @@ class Linker:
         if first_visits and strategy.learn(first_visits, view):
             topic.wants_rescoring = True
         links = Links(visits, chosen, topic.analyser.segmenter)
-        if not len(links):
-            return
+        scores = self._score_links(topic, links, boosts, view) if len(links) else np.empty(0)
+        if first_visits and (revealed := strategy.look_back(links, scores)) is not None:
+            self._add_to_visited(topic, revealed)
+
+    def _add_to_visited(self, topic: TopicState, revealed: Evidence) -> None:
+        db, places = self.step.db, {each.entry.key: at for at, each in enumerate(self.sources) if each.is_first_visit}
+        rows = [row for row in db.evidence.rows(topic.name, places).values() if row.data]
+        evidence = topic.strategy.layout.unpack([row.data for row in rows])
+        evidence.merge(range(len(rows)), revealed.take([places[row.key] for row in rows]))
+        db.evidence.save(topic.name, [row._replace(data=data) for row, data in zip(rows, evidence.pack(), strict=True)])
+
+    def _score_links(self, topic: TopicState, links: Links, boosts: dict[int, Boost], view: View) -> Floats:
+        """Save the evidence and the scores of their targets, and return each link's score."""
+        db, strategy, visits = self.step.db, topic.strategy, links.visits
         places = {key: place for place, key in enumerate(dict.fromkeys(link.key for link in links.links))}
         known = db.evidence.rows(topic.name, places.keys() - self.new_keys)
         evidence = strategy.layout.unpack([known[key].data if key in known else b"" for key in places])
-        targets, observed = [places[link.key] for link in links.links], strategy.observe(links, view)
+        targets = of_links = [places[link.key] for link in links.links]
+        links.earlier = evidence.take(targets)
+        observed = strategy.observe(links, view)
         if self.copies:  # a copy's links are queued, and earn nothing
             earning = [at for at, source in enumerate(links.source) if visits[source].entry.key not in self.copies]
             targets, observed = [targets[at] for at in earning], observed.take(earning)
@@ -181,15 +204,26 @@ class Linker:
         waiting = [entry.state == State.QUEUED for entry in entries]
         rows = list(map(EvidenceRow, places, hosts, scores, bonus, waiting, data, tiers))
         self.step.save_evidence(topic.name, rows, entries)
+        return np.take(scores, of_links)
 
     def _visits(self, topic: TopicState) -> list[Visit]:
         rows = self.step.db.evidence.rows(topic.name, [source.entry.key for source in self.sources])
         data = [rows[source.entry.key].data if source.entry.key in rows else b"" for source in self.sources]
         evidence = topic.strategy.layout.unpack(data)
         return [
-            Visit(source.entry, source.analysis, source.verdicts[topic.name], evidence.take([index]), source.number)
+            Visit(source.entry, source.analysis, source.lead(topic), evidence.take([index]), source.number)
             for index, source in enumerate(self.sources)
         ]
+
+
+def _seems_foreign(topic: TopicState, link: Link) -> bool:
+    wanted = topic.definition.languages
+    return bool(wanted) and is_in_other_language(link.url, wanted)
+
+
+def _is_foreign(topic: TopicState, page: Page) -> bool:
+    wanted = topic.definition.languages
+    return page.language not in (None, *wanted) and is_in_other_language(page.url, wanted)
 
 
 def _merged(old: EvidenceRow | None, new: Boost) -> Boost:

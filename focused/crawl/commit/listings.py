@@ -21,7 +21,7 @@ _SOON = 1  # as a priority: ahead of any link that a strategy scores from 0 to 1
 
 def listings_to_read(step: Step, source: SourcePage) -> list[OwnRequest]:
     """Only where the user began or the topic was found. An article's later feeds are for its comments."""
-    if not source.follow_links or (source.entry.depth and not any(each.relevant for each in source.verdicts.values())):
+    if not source.follow_links or (source.entry.depth and not any(source.lead(each).relevant for each in step.topics)):
         return []
     rules = step.robots.get(origin_of(source.entry.url))
     urls = [resolve(url, source.entry.url) for url in rules.sitemaps()] if rules else []

@@ -1,5 +1,6 @@
 """An article on several pages becomes one. The first part holds it all, and the others count as its copies."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ from focused.store import Database
 from focused.store.pages import StoredPage
 
 _MOST_PARTS = 100
+_NOT_LETTERS = re.compile(r"[\W\d]+")
 
 
 def join_parts(db: Database, pages: Iterable[Page]) -> list[tuple[StoredPage, Page]]:
@@ -29,7 +31,7 @@ def _joined(db: Database, first: StoredPage) -> Page | None:
         stored = db.pages.get(db.queue.destination(fingerprint(part.next_part)))
         if stored is None or stored.gone or stored.noindex or stored.key in keys:
             break
-        if (part := replace(stored.page(), continued=[])).page_type == "list":
+        if (part := replace(stored.page(), continued=[])).page_type == "list" or not _share_a_name(whole, part):
             break
         if stored.copy_of is None:
             db.pages.make_copy(stored.key, first.key)
@@ -41,3 +43,9 @@ def _joined(db: Database, first: StoredPage) -> Page | None:
     db.readings.rewrite(first.sequence, whole, title_key(whole.title))
     db.templates.mark_revised(first.host, [first.key])
     return whole
+
+
+def _share_a_name(first: Page, part: Page) -> bool:
+    """The address is only a guess. A part repeats the article's headline, perhaps with its own number."""
+    name, names = (_NOT_LETTERS.sub("", each) for each in (first.title, part.title + part.window_title))
+    return bool(name) and name in names

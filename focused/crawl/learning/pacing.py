@@ -1,5 +1,6 @@
 """How learning keeps pace with fetching: how many requests may be out, and when to refit and score again."""
 
+from focused.crawl.learning.estimate import estimate
 from focused.crawl.learning.review import refit, rescore
 from focused.crawl.learning.templates import learn_last_templates, learn_templates
 from focused.crawl.step import Step
@@ -38,6 +39,7 @@ class Pacing:
         for topic in step.topics:
             refit_if_stale(step, topic)
             topic.save_strategy(step.db, step.pages)
+            estimate(step, topic)
 
 
 def refit_if_stale(step: Step, topic: TopicState) -> None:

@@ -5,9 +5,11 @@ from itertools import islice
 from math import inf
 
 from focused.crawl.commit.links import Linker, SourcePage
+from focused.crawl.learning.estimate import estimate
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
 from focused.records.entry import State
+from focused.store.topics import LearnedState
 
 # As in a crawl, a page is taken after most of those that link to it, so their evidence has arrived.
 _PAGES_A_BATCH = 8
@@ -22,6 +24,7 @@ def review(step: Step, topic: TopicState) -> None:
     db.evidence.forget(topic.name)
     db.topics.drop_state(topic.name, "strategy")
     topic.strategy = topic.choose_strategy(topic.definition)
+    db.topics.save_state(topic.name, "evidence", LearnedState(topic.strategy.version, 0, {}))
     quiet = replace(step, offers=[])  # the lane is read again afterwards
     pages = (stored for batch in db.pages.batches() for stored in batch)
     while batch := list(islice(pages, _PAGES_A_BATCH)):
@@ -75,6 +78,8 @@ def rescore(step: Step, topic: TopicState, most: float = inf) -> int:
     topic.save_strategy(step.db, step.pages)
     topic.wants_rescoring = topic.rescored_up_to is not None
     step.rescored.add(topic.name)
+    if not topic.wants_rescoring:
+        estimate(step, topic)
     return count
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from focused.crawl.commit.parts import join_parts
 from focused.crawl.learning.templates import build_templates
+from focused.language.summary import language
 from focused.pages.fingerprints import title_key
 from focused.pages.parse import parse_safely, reading_of
 from focused.records.errors import FocusedError
@@ -27,7 +28,7 @@ def read_again(transaction: Callable[[], AbstractContextManager[Database]], sele
             if db.readings.reading() == reading:
                 return
             before = after
-            for version in db.readings.with_bodies(after, _BATCH):
+            for version in db.readings.stored_versions(after, _BATCH):
                 if not after:
                     logger.warning("Reading the stored pages again, from their bodies")
                 if version.page.reading != reading and (page := _read(version, selectors)):
@@ -45,6 +46,8 @@ def read_again(transaction: Callable[[], AbstractContextManager[Database]], sele
 def _read(version: Version, selectors: Selectors) -> Page | None:
     """What a spider or a feature made of the page stays: which links it has, its marks and whether it is listed."""
     old = version.page
+    if version.download is None:  # format 1 did not store the language
+        return None if old.language else replace(old, language=language(old.text))
     try:
         new = parse_safely(version.download, selectors, version.fetched_at)
     except FocusedError:

@@ -54,6 +54,7 @@ class CrawlStatus(BaseModel):
     stopped_because: SkipValidation[str | None]  # validation would make plain text of a Message
     fetched: int
     relevant: int
+    remaining: int | None = Field(description="An estimate of the relevant pages that are not found yet.")
     queued: int
     failed: int
     pages_per_second: float = Field(description="Over the last ten seconds, or over the last run when it has ended.")

@@ -38,7 +38,7 @@ def may_be_forum(url: str, title: str, tree: LexborHTMLParser, said: Directives,
     """Every page of a crawl is asked, so little but its address and its head is looked at."""
     for address in (url if url.startswith("http") else None, said.canonical):
         if address:
-            _, _, host, path = address[:_MOST_CHARACTERS].lower().split("/", 3)
+            host, _, path = address[:_MOST_CHARACTERS].lower().partition("//")[2].partition("/")
             if _HOST.search(host) or _PATH.search(f"/{path}"):
                 return True
     # The site's name ends the title. A headline may well speak of a forum.

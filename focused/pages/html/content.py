@@ -11,12 +11,12 @@ from typing import Protocol
 
 import numpy as np
 
-from focused.pages.html.arrays import load_arrays
 from focused.pages.html.layout import KINDS, Floats, Layout, without
 from focused.pages.html.page_types import TYPES
 from focused.records.document import CERTAIN, EXCLUDED, LIKELY, Block, Document
+from focused.records.shipped import load_arrays
 
-_MOST, _OUTSIDE = 0.7, 0.6
+_MOST, _OUTSIDE, _SURE = 0.7, 0.6, 0.9
 _MILDEST, _STRICTEST = 0.05, 0.65  # thresholds
 _LEAST_SHARE = 0.25  # if a template takes more of the content than this, the first choice was misled by it
 
@@ -46,7 +46,7 @@ def content_indexes(document: Document, template: Template | None = None) -> lis
     ]
     lost = sum(len(blocks[place].text) for place in chosen if verdicts[place] is False)
     if lost > _LEAST_SHARE * sum(len(blocks[place].text) for place in chosen):
-        chosen = _chosen_anew(document, [verdict is not False for verdict in verdicts])
+        chosen += _chosen_anew(document, [verdict is not False for verdict in verdicts])
     likely = set(chosen)
     return [place for place, verdict in enumerate(verdicts) if verdict or (verdict is None and place in likely)]
 
@@ -90,7 +90,14 @@ def _settled(layout: Layout, guesses: Floats) -> Floats:
     """A table is kept or left whole, and a page that has any text has some content."""
     if (rows := (layout.kind == KINDS["row"]).nonzero()[0]).size:
         tables, weight = (np.diff(rows, prepend=-2) > 1).cumsum() - 1, np.sqrt(layout.size[rows]) + 1
-        guesses[rows] = (np.bincount(tables, guesses[rows] * weight) / np.bincount(tables, weight))[tables]
+        mean, unlinked = (
+            np.bincount(tables, each[rows] * weight) / np.bincount(tables, weight)
+            for each in (guesses, layout.unlinked)
+        )
+        # A table of data that a paragraph of the content leads to belongs with it.
+        before = (rows[np.diff(rows, prepend=-2) > 1] - 1).clip(min=0)
+        is_led_to = (layout.kind[before] == KINDS["paragraph"]) & (guesses[before] > _SURE) & (unlinked > _SURE)
+        guesses[rows] = np.maximum(mean, 0.5 * is_led_to)[tables]
     if guesses.max(initial=0, where=layout.size > 0) < 0.5:
         worth = guesses * (layout.unlinked + 0.01) * np.sqrt(layout.size)
         guesses[worth > worth.max() / 2] = 0.5
@@ -110,7 +117,7 @@ def percentages(guesses: Floats, pinned: Sequence[tuple[int, int, int]] = ()) ->
 def _chosen_anew(document: Document, is_left: list[bool]) -> list[int]:
     if not any(is_left):
         return []
-    layout = without(document.blocks, document.boxes, is_left)
+    layout = without(document.blocks, document.boxes, f"{document.window_title}\n{document.title}", is_left)
     features, types = layout.features(), np.array([each == document.page_type for each in TYPES], np.float32)
     found = percentages(second_guess(layout, features, first_guess(features), types))
     return [place for place, each in zip(compress(count(), is_left), found, strict=True) if each >= LIKELY]

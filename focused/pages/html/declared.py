@@ -18,6 +18,10 @@ class Declared:
     things: list[dict[str, Any]] = field(default_factory=list)  # JSON-LD's main objects
     types: set[str] = field(default_factory=set)  # theirs, in lower case
 
+    @property
+    def titles(self) -> str:
+        return f"{self.title}\n{self.first('og:title', 'twitter:title')}"
+
     def first(self, *names: str) -> str:
         return next((self.meta[name][0] for name in names if name in self.meta), "")
 

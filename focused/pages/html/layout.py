@@ -26,7 +26,7 @@ _SHORTEST_PROSE = 40  # below this size, text is as likely a label
 class Layout:
     """Takes rows with a Block's and a Box's fields. A size counts characters, and a Chinese one for three."""
 
-    def __init__(self, blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]]) -> None:
+    def __init__(self, blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]], titles: str) -> None:
         kinds, texts, spans, levels, nestings, _, box, linked, self_linked, *_ = zip(*blocks, strict=True)
         parents, _, signatures, hints, starts, ends = zip(*boxes, strict=True)
         self.count, self.texts = len(texts), texts
@@ -42,10 +42,15 @@ class Layout:
         self.linked, self.self_linked = np.minimum(np.array([out, back]) / np.maximum(length, 1), 1)
         self.unlinked = np.maximum(1 - self.linked - self.self_linked, 0)
         self.prose = np.maximum(self.size * self.unlinked - _SHORTEST_PROSE, 0)
-        self.place = np.unique(signature[self.box], return_inverse=True)[1]  # blocks that stand alike share one
+        self.order, self.links = np.arange(self.count), self.size * (1 - self.unlinked)
+        # Blocks that stand alike are peers, and share a place: the index of the first of them.
+        self.place = _firsts(signature[self.box].tolist())
         self.ancestors = self._ancestors()
         self.box_prose = self.by_box(self.prose)
         self.hinted = self._hinted()
+        self.headline, self.named = self._headline(titles)
+        self.peers = np.bincount(self.place)[self.place]
+        self.spread = self._spread()
 
     def by_box(self, values: Floats) -> Floats:
         """Sums over each box's blocks, along the last axis."""
@@ -66,19 +71,15 @@ class Layout:
     def features(self) -> Floats:
         """A row for each feature, a column for each block."""
         size, prose, ones = self.size, self.prose, np.ones(self.count)
-        links, all_prose, order = size * (1 - self.unlinked), prose.sum() + 1, np.arange(self.count)
+        links, all_prose, order, headline = self.links, prose.sum() + 1, self.order, self.headline
         counts, sizes, linked, headings = self.by_box(np.array([ones, size, links, self.heading > 0]))
         sizes += 1
         of_boxes = [np.log1p(counts) / 3, np.log1p(sizes / (counts + 1)) / 3, linked / sizes, self.box_prose / sizes]
         around = np.array([*of_boxes, self.box_prose / all_prose, headings / (counts + 1)])[:, self.ancestors]
         own = np.array([np.log1p(size) / 3, 1 - self.unlinked, self.is_sentence, self.heading > 0])
-        alike, alike_size = self.by_place(ones), self.by_place(size) + 1
-        headline = (
-            ((self.heading == 1) * 2 + (self.heading == 2) * self.hinted[_TITLE]) * (self.linked < 0.5)
-        ).argmax()
+        alike, alike_size = self.peers, self.by_place(size) + 1
         passed = prose.cumsum() - prose
-        first_seen: dict[str, int] = {}
-        first = np.array([*map(first_seen.setdefault, self.texts, range(self.count))])
+        first = _firsts(self.texts)
         rows = [
             self.self_linked,
             np.log1p(self.spans),
@@ -93,6 +94,11 @@ class Layout:
             np.arcsinh((passed - passed[headline]) / 500),
             np.log1p(self._leads_since(headline)),
             *self._with(headline),
+            order == headline,
+            ones * self.named,
+            *self.spread,
+            np.arcsinh((passed[self.place] - passed[headline]) / 300),
+            *self._since_opening(),
             np.log(alike) / 2,
             np.log(alike_size / alike) / 3,
             self.by_place(links) / alike_size,
@@ -121,16 +127,59 @@ class Layout:
             np.minimum((mass.cumsum() - mass) / all_mass * 10, 1),
             np.minimum((all_mass - mass.cumsum()) / all_mass * 10, 1),
             np.full(self.count, np.log(all_mass) / 8),
+            *self._since_headline(weighted - weight / 2),
         ]
         near = [before, after, beside(before)[0], beside(after)[1]]
         return np.concatenate([rows, *near, around.reshape(-1, self.count)], dtype=np.float32)
 
-    def _leads_since(self, headline: np.intp) -> Floats:
+    def _headline(self, titles: str) -> tuple[int, float]:
+        """The block most like a headline, and how much of the window's title it is, from 0 to 1."""
+        worth = (self.heading == 1) * 1.5 + (self.heading > 0) * (0.5 + 0.5 * self.hinted[_TITLE]) - 1.5 * self.linked
+        named = np.zeros(self.count)
+        for place in compress(range(self.count), map(titles.__contains__, self.texts)):
+            if len(text := self.texts[place]) > 1:
+                named[place] = min(self.size[place] / 80, 0.6) + 0.4 * (
+                    titles.startswith(text) or titles.endswith(f"\n{text}")
+                )
+        best = int((worth + 3 * named - 0.5 * self.order / self.count).argmax())
+        return best, named[best]
+
+    def _spread(self) -> Floats:
+        """How far apart a block's peers are. Paragraphs follow each other; between two teasers or comments stand a
+        link, a heading or a date."""
+        last = np.empty(self.count, np.intp)
+        last[self.place] = self.order
+        last, gaps = last[self.place], np.maximum(self.peers - 1, 1)
+        between = np.array([self.linked > 0.5, self.heading > 0, self.has_digits & (self.size < 50)]).cumsum(1)
+        each = np.minimum((between[:, last] - between[:, self.place]) / gaps, 2)
+        return np.concatenate([each, [np.log1p((last - self.place + 1 - self.peers) / gaps)]])
+
+    def _since_opening(self) -> list[Floats]:
+        """What lies between each block and the first prose under the headline."""
+        is_prose = (self.prose > 30) & (self.heading == 0)
+        opening = self.headline + int(is_prose[self.headline :].argmax())
+        is_after = self.order > opening
+        without_prose = self.order - np.maximum.accumulate(self.order * (is_prose | ~is_after))
+        return [
+            self.place == self.place[opening],
+            self.ancestors[0] == self.ancestors[0, opening],
+            np.log1p(np.maximum.accumulate(without_prose)) / 2,
+            np.log1p(((self.linked > 0.5) & is_after).cumsum()) / 2,
+        ]
+
+    def _since_headline(self, worth: Floats) -> list[Floats]:
+        """How much content has come since the headline, and the deepest fall since it began: an article that has
+        ended seldom starts again."""
+        gained = (np.maximum(worth, 0) * (self.order > self.headline)).cumsum()
+        sums = (worth * (gained > 4)).cumsum()
+        return [np.log1p(gained) / 3, np.log1p(np.maximum.accumulate(np.maximum.accumulate(sums) - sums)) / 2]
+
+    def _leads_since(self, headline: int) -> Floats:
         """How many headings that lead to other pages lie between the headline and each block."""
         leads: Floats = ((self.heading > 0) & (self.linked > 0.5)).cumsum(dtype=float)
         return np.asarray(np.maximum(leads - leads[headline], 0))
 
-    def _with(self, headline: np.intp) -> Floats:
+    def _with(self, headline: int) -> Floats:
         """1 for the blocks of the smallest box with the headline and a paragraph's worth of prose, or a page's."""
         inside = np.zeros((2, self.count))
         holders = ((self.start <= headline) & (self.end > headline)).nonzero()[0]
@@ -162,10 +211,12 @@ class Layout:
         return np.asarray(np.minimum(steps.cumsum().reshape(-1, width)[:, :-1], 1.0))
 
 
-def without(blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]], is_left: Sequence[bool]) -> Layout:
+def without(
+    blocks: Sequence[Sequence[Any]], boxes: Sequence[Sequence[Any]], titles: str, is_left: Sequence[bool]
+) -> Layout:
     """As if the page had never had the other blocks."""
     before = [0, *accumulate(map(int, is_left))]
-    return Layout([*compress(blocks, is_left)], [(*box[:4], before[box[4]], before[box[5]]) for box in boxes])
+    return Layout([*compress(blocks, is_left)], [(*box[:4], before[box[4]], before[box[5]]) for box in boxes], titles)
 
 
 def beside(rows: Floats) -> tuple[Floats, Floats]:
@@ -173,6 +224,12 @@ def beside(rows: Floats) -> tuple[Floats, Floats]:
     padded = np.zeros((len(rows), rows.shape[1] + 2))
     padded[:, 1:-1] = rows
     return padded[:, :-2], padded[:, 2:]
+
+
+def _firsts(values: Sequence[Any]) -> Indexes:
+    """For each value, the index of the first that equals it."""
+    seen: dict[Any, int] = {}
+    return np.fromiter(map(seen.setdefault, values, range(len(values))), np.intp, len(values))
 
 
 def _characters(texts: Sequence[str], lengths: Indexes) -> tuple[Floats, NDArray[np.bool_]]:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from focused.pages.html.arrays import load_arrays
 from focused.pages.html.declared import Declared
 from focused.pages.html.layout import KINDS, Floats, Layout
 from focused.records.document import PageType
+from focused.records.shipped import load_arrays
 from focused.records.urls import SCHEMES
 
 TYPES: tuple[PageType, ...] = ("article", "list", "thread", "product")
@@ -26,9 +26,9 @@ _URL_SIGNS = tuple(
     map(
         re.compile,
         [
-            r"^/(?:index\.\w+)?$",
+            r"^/(?:(?:index|default)\.\w+)?$",
             r"/(?:tags?|categor\w+|collections?|search|list|author)(?:[/_.?]|$)|/archives?/?$|/\d{4}(?:/\d\d?)?/?$",
-            r"/page/\d|[?&]page=|index_\d",
+            r"/page/\d|[?&]paged?=|index_\d",
             r"forum|thread|topic|question|discuss|/t/",
             r"/(?:products?|item|goods|dp|p)/",
             r"\d{5}|[^/-]+(?:-[^/-]+){4}",
@@ -40,7 +40,7 @@ _PRICE = re.compile(r"[$€£¥￥₹] ?\d|\d ?(?:[€元]|zł|kr|руб)")
 _LONGEST_LABEL, _LONGEST_URL = 80, 300
 
 
-def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: str) -> Floats:
+def page_features(layout: Layout, likelihoods: Floats, declared: Declared) -> Floats:
     """Counts and shares, over the whole page, its middle and its content."""
     size, is_heading = layout.size, layout.heading > 0
     is_title_link, is_long_link = is_heading & (layout.linked > 0.6), (layout.linked > 0.5) & (size > 24)
@@ -65,7 +65,6 @@ def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: 
     prose_start = (layout.prose * likelihoods > 20).argmax()
     over_prose = headings[headings <= prose_start][-2:]
     top = headings[layout.heading[headings] == layout.heading[headings].min(initial=6)]
-    named = [place for place in headings[:30] if len(text := layout.texts[place]) > 1 and text in declared.title]
     # How much of the text stands under a heading that leads to another page, as an excerpt does.
     under_link = is_title_link[np.maximum.accumulate(np.arange(layout.count) * is_heading)] * middle
     own = [
@@ -77,7 +76,6 @@ def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: 
         is_title_link[over_prose].sum(),
         len(top),
         is_title_link[top].sum() / (len(top) + 0.01),
-        max((size[place] * layout.unlinked[place] for place in named), default=0),
         (size * likelihoods).max() / (sizes[0, 2] + 1),
         len(declared.title.encode()),
         *(bool(declared.types & schemas) for schemas in _SCHEMAS),
@@ -88,27 +86,60 @@ def page_features(layout: Layout, likelihoods: Floats, declared: Declared, url: 
     shares = [counts[1:] / (counts[0] + 1), sizes[1:] / (sizes[0] + 1), sizes[:, 1:] / (sizes[:, :1] + 1)]
     hinted = [layout.hinted @ middle / (counts[0, 1] + 1), layout.hinted @ (size * likelihoods) / (sizes[0, 2] + 1)]
     parts = [counts, sizes, *shares, counts[1:6, 1] / (sizes[2, 1] + 200), repeats, held, own, *hinted]
-    return np.concatenate([*parts, url_features(url)], axis=None, dtype=np.float32)
+    parts += _under_headline(layout, likelihoods, middle, is_dated)
+    return np.concatenate(parts, axis=None, dtype=np.float32)
+
+
+def _under_headline(layout: Layout, likelihoods: Floats, middle: Floats, is_dated: Floats) -> list[Any]:
+    """Both may have prose and many links. An article's prose comes first, and a list's is shared among its entries."""
+    headline, size = layout.headline, layout.size
+    is_entry = (layout.peers > 2) & (layout.spread[0] > 0.7)
+    free = layout.prose * ~is_entry * (layout.linked < 0.2) * (layout.heading == 0)
+    amounts = np.array([layout.links, free, layout.prose * is_entry, size * layout.is_sentence, is_dated * 20])
+    below = (size * (layout.order > headline)).cumsum()
+    # The largest group of links that stand alike.
+    group = int(np.bincount(layout.place, size * layout.linked * (middle + 0.2) * (1 + (below > 0))).argmax())
+    is_member = layout.place == group
+    parts = [*((below > 0) & (below - size < reach) for reach in (150, 500, 2000)), middle, likelihoods, is_member]
+    views = np.array([*parts, (below > 0) & (layout.order < group)], float).T
+    sums, sizes = amounts @ views, size @ views + 1
+    of_headline = [layout.named, size[headline], layout.heading[headline], layout.linked[headline], is_entry[headline]]
+    of_group = [layout.peers[group], group - headline, sizes[5] / layout.peers[group], sizes[5] / sizes[3]]
+    of_content = layout.spread @ (size * likelihoods) / sizes[4]
+    return [
+        sums / sizes,
+        sums[1],
+        (free * likelihoods).max(),
+        sums[1, 4] / (sums[0, 4] + sums[2, 4] + 50),
+        of_headline,
+        of_group,
+        of_content,
+    ]
 
 
 def url_features(url: str) -> list[int]:
     """A saved page has no address."""
     if not url.startswith(SCHEMES):
-        return [-1] * len(_URL_SIGNS)
+        return [0] * len(_URL_SIGNS)
     path = "/" + "".join(url[:_LONGEST_URL].lower().split("/", 3)[3:])
     return [bool(sign.search(path)) for sign in _URL_SIGNS]
 
 
-def type_probabilities(features: Floats, trees: Mapping[str, NDArray[Any]] | None = None) -> Floats:
-    """In the order of TYPES. All trees go down a level together; a leaf leads to itself."""
+def type_probabilities(features: Floats, url: str, trees: Mapping[str, NDArray[Any]] | None = None) -> Floats:
+    """In the order of TYPES. The address is weighed apart, by what it adds on sites that the trees never saw."""
     trees = trees or _trees()
+    scores = np.array([*structure_scores(features, trees), *url_features(url), 1]) @ trees["blend"]
+    odds: Floats = np.exp(scores - scores.max())
+    return odds / float(odds.sum())
+
+
+def structure_scores(features: Floats, trees: Mapping[str, NDArray[Any]]) -> Floats:
+    """All trees go down a level together; a leaf leads to itself."""
     nodes = trees["roots"]
     for _ in range(int(trees["depth"])):
         goes_right = features[trees["feature"][nodes]] > trees["threshold"][nodes]
         nodes = trees["children"][2 * nodes + goes_right]
-    scores = trees["value"][nodes].reshape(-1, len(TYPES)).sum(0)
-    odds: Floats = np.exp(scores - scores.max())
-    return odds / float(odds.sum())
+    return np.asarray(trees["value"][nodes].reshape(-1, len(TYPES)).sum(0))
 
 
 def type_of(probabilities: Floats) -> int:

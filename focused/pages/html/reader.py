@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
@@ -15,6 +14,7 @@ from focused.pages.html.layout import Layout
 from focused.pages.html.links import place_links
 from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities
 from focused.pages.html.pagers import next_part
+from focused.pages.html.structure import keep_structure
 from focused.pages.html.subjects import find_breadcrumbs, find_tags
 from focused.pages.html.titles import find_title
 from focused.pages.html.walk import Walk
@@ -62,16 +62,17 @@ def read_tree(
     page_type: PageType = "other"
     probability, list_probability = 1.0, 0.0
     if rows := walk.writer.blocks:
-        layout = Layout(rows, boxes)
+        layout = Layout(rows, boxes, declared.titles)
         features = layout.features()
         first = first_guess(features)
-        chances = type_probabilities(page_features(layout, first, declared, address))
+        chances = type_probabilities(page_features(layout, first, declared), address)
         guesses = second_guess(layout, features, first, chances)
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
-        _keep_tables(blocks, boxes)
         list_probability = round(float(chances[TYPES.index("list")]), 3)
         if TYPES[best := type_of(chances)] == "list" or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
             page_type, probability = TYPES[best], round(float(chances[best]), 3)
+    if page_type == "article":
+        keep_structure(blocks, boxes)
     if marks.page_type:
         page_type, probability, list_probability = marks.page_type, 1.0, float(marks.page_type == "list")
     is_list = page_type == "list"
@@ -98,19 +99,9 @@ def read_tree(
     )
 
 
-def _keep_tables(blocks: list[Block], boxes: list[Box]) -> None:
-    """A table without links that stands right after content, in the same element, is content, however bare it is."""
-    for place, (before, block) in enumerate(pairwise(blocks), 1):
-        if block.kind != "row" or before.kind == "row" or not EXCLUDED < block.likelihood < LIKELY <= before.likelihood:
-            continue
-        table = boxes[boxes[boxes[block.box].parent].parent]
-        rows = blocks[table.start : table.end]
-        if table.parent == boxes[before.box].parent and table.start == place and not any(row.linked for row in rows):
-            blocks[place : table.end] = [row._replace(likelihood=row.likelihood and LIKELY) for row in rows]
-
-
 def _sample(title: str, blocks: list[Block]) -> str:
-    """From all through the content, since it may open with a quotation or a notice in another language."""
+    """The longest passage from each eighth of the content: it may open in another language, and labels tell little."""
     texts = [block.text for block in blocks if block.likelihood >= LIKELY and block.kind != "code"]
-    texts = texts[:: len(texts) // 8 + 1]
+    step = len(texts) // 8 + 1
+    texts = [max(texts[start : start + step], key=len) for start in range(0, len(texts), step)]
     return " ".join([title, *(text[: _LANGUAGE_SAMPLE // len(texts)] for text in texts)])

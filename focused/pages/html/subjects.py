@@ -44,10 +44,11 @@ def find_breadcrumbs(blocks: list[Block], boxes: list[Box], headline: int, decla
     worded = (
         [block] for block in above if block.linked and (_TRAIL.search(block.text) or len(_STEP.findall(block.text)) > 1)
     )
-    for block in next(marked, None) or next(worded, []):
+    below = ([block] for block in blocks[headline + 1 : headline + 4] if block.linked and block.text[0] in "<‹")
+    for block in next(marked, None) or next(worded, None) or next(below, []):
         ends = sorted({0, len(block.text), *(span[1] for span in block.spans if span[2] == "link")})
         pieces = (block.text[start:end] for start, end in pairwise(ends))
-        names += [name.strip(" /|") for piece in pieces for name in _STEP.split(_TRAIL.split(piece)[-1])]
+        names += [name.strip(" /|<‹\u200e") for piece in pieces for name in _STEP.split(_TRAIL.split(piece)[-1])]
     return [name for name in names if 0 < len(name) <= 2 * _LONGEST][:_MOST]
 
 

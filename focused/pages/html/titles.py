@@ -12,6 +12,7 @@ _WORD = re.compile(r"[a-z0-9]+|\w")
 _FURNITURE = HINTS["nav"] | HINTS["footer"] | HINTS["dialog"]
 _LONGEST, _MOST_HEADINGS, _PARAGRAPH = 300, 60, 60
 _ENOUGH = 2.5
+_OUTSIDE = 10  # a likelihood: such a heading may be a dialog's
 
 
 def find_title(blocks: list[Block], boxes: list[Box], declared: Declared, url: str) -> tuple[str, int]:
@@ -49,9 +50,11 @@ def find_title(blocks: list[Block], boxes: list[Box], declared: Declared, url: s
         )
         if score > best or not title:
             best, title, where = max(score, best), block.text, place
+    is_outside = where < len(blocks) and blocks[where].likelihood < _OUTSIDE
     if title in names:
-        title = _without_site(title, sites) if _letters(_SEPARATOR.split(title)[-1]) in sites else title
-    elif declared.first("og:title") and _is_slogan(title, plain[0], sites):
+        ends_in_site = " | " in title or _letters(_SEPARATOR.split(title)[-1]) in sites
+        title = _without_site(title, sites) if ends_in_site else title
+    elif plain and (declared.first("og:title") or is_outside) and _is_slogan(title, plain[0], sites):
         title = plain[0]
     if where == start and title:
         where = next(

@@ -1,49 +1,88 @@
 """Judges a URL by all the links to it, and learns from each fetch what such links are worth."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
+from scipy.special import expit
 
 from focused.graph.link_graph import look_up
 from focused.records.reason import Message
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
 from focused.strategies.learning import link_features
-from focused.strategies.learning.exploration import Exploration
-from focused.strategies.learning.features import KIND_NAMES, PRIOR, Features, features_of
+from focused.strategies.learning.arms import ARM_KINDS, Arms
+from focused.strategies.learning.features import DENSE, KIND, Features, features_of
+from focused.strategies.learning.letdowns import Letdowns
 from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind, sparse_ids
-from focused.strategies.learning.model import LinkModel
+from focused.strategies.learning.patience import Patience
+from focused.strategies.learning.prior import shipped_prior
+from focused.strategies.learning.regression import Regression
 
 _HISTORY = 2000
 # A fit reads the history, so it waits until the crawl has grown by a share of that: its cost a page stays constant.
 # A young crawl finds less when it waits for 25%, and no more when it waits for only 3%.
 _GROWTH, _LEAST_GROWTH = 0.1, 8
 _SETTLED, _SETTLED_GROWTH = 500, 0.25
-_FLOOR_WIDTH = 0.1
-_DISCOUNT = 0.5  # a page that leads to the topic, against one that is on it
+_SURE, _PAID = 0.8, 0.4
+_LEAD_WORTH = 0.5  # of a relevant page that is only revealed: it must still be recognised, and fetched
+_VERDICT_SHARES = slice(len(DENSE), len(DENSE) + 3)  # the inputs that add up to the regression's verdict
+_STEEPNESS = 6.0  # from such a verdict to log odds
+_PLACES = Message("how links from such places turned out")
+_WORDS = Message("how links with these anchor words turned out")
+_LEADS = Message("what links like it have led to")
+_FOR_THIS_TOPIC = Message("how links with such evidence turned out")
+_MEASURE_NAMES = [Message("how often such places were tried"), KIND, _PLACES, _LEADS, _LEADS]
+# What each of `Learning.inputs` tells.
+_INPUT_NAMES = [
+    *(name for name, _ in DENSE.values()),
+    *(_FOR_THIS_TOPIC, _PLACES, _WORDS, _LEADS, _LEADS, _LEADS),
+    *_MEASURE_NAMES * len(ARM_KINDS),
+    *[Message("how the crawl is doing")] * 3,
+]
+
+
+class Outlook(NamedTuple):
+    """For each URL."""
+
+    chance: Floats  # that it is a page to keep
+    leads: Floats  # how many relevant pages it will reveal that are not known yet
 
 
 class Learning(Strategy):
     layout = link_features.LAYOUT
+    version = 2
     scores_are_proportional = True
 
     def __init__(self, patience: Annotated[int, Field(ge=0, le=_HISTORY)] = 100) -> None:
         """`patience`: a host is given up after this many pages without a relevant one. 0 never gives up."""
-        self._model = LinkModel()
-        self._exploration = Exploration(patience)
+        self._regression, self._arms, self._patience = Regression(), Arms(), Patience(patience)
+        self._letdowns = Letdowns()
+        self._progress = np.array([1.0, 0.0, 0.0])  # how lost the crawl is, its harvest rate, and its share of lists
         self._fitted_on = 0
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
         return link_features.observe(links, crawl.classifier)
 
+    def look_back(self, links: Links, scores: Floats) -> Evidence:
+        return link_features.look_back(links, scores)
+
     def score(self, candidates: Candidates, crawl: CrawlView) -> Floats:
-        evidence = candidates.evidence
-        worth = self._model.predict(features_of(evidence)) + sum(self._exploration.bonuses(evidence).values())
-        # However poor a link, it stays above 0: the way to the topic may lead through it.
-        scores = _FLOOR_WIDTH * np.logaddexp(0, worth / _FLOOR_WIDTH)
-        return np.where(self._exploration.is_given_up(evidence), -1.0, scores)
+        features = features_of(candidates.evidence)
+        worth = _worth(self.outlook(self.inputs(features))) * self._letdowns.trust(features)
+        return np.where(self._patience.is_given_up(candidates.evidence), -1.0, worth)
+
+    def inputs(self, features: Features) -> Floats:
+        """What the links say, what the crawl has learned of such links, and how it is doing."""
+        learned = [self._regression.predict(features), self._arms.look_up(features)]
+        return np.hstack([features.dense, *learned, np.tile(self._progress, (len(features.dense), 1))])
+
+    def outlook(self, inputs: Floats) -> Outlook:
+        """The network knows other sites' habits, and the regression only this crawl's. Each has half the say."""
+        odds, leads = shipped_prior().predict(inputs)
+        own_odds = _STEEPNESS * (inputs[:, _VERDICT_SHARES].sum(axis=1) - 0.5)
+        return Outlook(expit((odds + own_odds) / 2), leads)
 
     def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
         growth = _GROWTH if self._fitted_on < _SETTLED else _SETTLED_GROWTH
@@ -53,36 +92,68 @@ class Learning(Strategy):
 
     def relearn(self, crawl: CrawlView) -> bool:
         self._fitted_on = crawl.fetched
-        fetched, verdicts = crawl.history(_HISTORY)
-        if verdicts:
-            features, scores = features_of(fetched.evidence), np.array([verdict.score for verdict in verdicts])
-            self._model.fit(features, np.maximum(scores, _DISCOUNT * _found_through(fetched.keys, features, scores)))
-            self._exploration.fit(fetched.evidence, verdicts)
-        return bool(verdicts)
+        history, verdicts = crawl.history(_HISTORY)
+        # A seed was not chosen, and so tells nothing about choosing.
+        chosen = np.flatnonzero(history.evidence["host"] >= 0).tolist()
+        if not chosen:
+            return False
+        fetched, verdicts = history.evidence.take(chosen), [verdicts[at] for at in chosen]
+        scores, are_kept = np.array([(verdict.score, verdict.relevant) for verdict in verdicts]).T
+        lists = fetched["was_list"].clip(min=0)
+        rewards = scores * np.maximum(are_kept, (1 - lists) * (scores < crawl.topic.threshold))
+        features = features_of(fetched)
+        found = _found_through([history.keys[at] for at in chosen], features, rewards)
+        leads = fetched["revealed_worth"].clip(min=0) + found
+        self._letdowns.fit(features, np.maximum(rewards, found) >= _PAID)
+        self._regression.fit(features, rewards, leads / (1 + leads))
+        self._arms.fit(features, fetched, rewards)
+        self._patience.fit(fetched, verdicts)
+        self._progress = np.array([1 / (1 + np.sum(rewards > _SURE)), *np.sum([rewards, lists], 1) / (len(lists) + 4)])
+        return True
 
     def explain(self, candidate: Candidates, crawl: CrawlView) -> list[tuple[str, float]]:
+        """From an ordinary link to this one, a group of inputs at a time, so that the reasons add up to its score."""
         features = features_of(candidate.evidence)
-        by_kind = np.bincount(features.sparse >> KIND_SHIFT, self._model.sparse_shares(features), len(FeatureKind))
-        shares = dict(zip(PRIOR, self._model.dense_shares(features)[0], strict=True))
-        shares |= {name: by_kind[kind] for kind, name in KIND_NAMES.items()}
-        shares |= {name: bonus[0] for name, bonus in self._exploration.bonuses(candidate.evidence).items()}
-        if self._exploration.is_given_up(candidate.evidence)[0]:
+        own, names = self.inputs(features)[0], np.array(_INPUT_NAMES, object)
+        reasons = [Message("what an ordinary link is worth"), *dict.fromkeys(_INPUT_NAMES)]
+        steps = np.array(
+            [np.where(np.isin(names, reasons[: at + 1]), own, shipped_prior().usual) for at in range(len(reasons))]
+        )
+        shares = dict(zip(reasons, np.diff(_worth(self.outlook(steps)), prepend=0).tolist(), strict=True))
+        lost = (1 - float(self._letdowns.trust(features)[0])) * sum(shares.values())
+        shares[Message("its host or its anchor words have brought nothing so far")] = -lost
+        if self._patience.is_given_up(candidate.evidence)[0]:
             shares[Message("the host was given up: it had no relevant page")] = -1.0
-        reasons = [(name, float(share)) for name, share in shares.items() if abs(share) >= 0.0005]
-        return sorted(reasons, key=lambda reason: -abs(reason[1]))
+        return sorted((each for each in shares.items() if abs(each[1]) >= 0.0005), key=lambda each: -abs(each[1]))
+
+    def pages_left(self, queued: Candidates, share: float, found: int) -> float:
+        return shipped_prior().pages_left(self.prospects(queued.evidence, share, found)) if len(queued) else 0.0
+
+    def prospects(self, queued: Evidence, share: float, found: int) -> Floats:
+        """The sure relevant pages in the queue, all those in it and behind it, its links, and the pages found."""
+        chance, leads = self.outlook(self.inputs(features_of(queued)))
+        return np.append(np.array([chance @ chance, chance.sum(), leads.sum(), len(queued)]) / share, found)
 
     def state(self) -> Arrays:
-        return self._model.state() | self._exploration.state() | {"fitted_on": np.array(self._fitted_on)}
+        own: Arrays = {"progress": self._progress, "fitted_on": np.array(self._fitted_on)}
+        return self._regression.state() | self._arms.state() | self._patience.state() | self._letdowns.state() | own
 
     def restore(self, state: Arrays) -> None:
-        self._model.restore(state)
-        self._exploration.restore(state)
-        self._fitted_on = int(state["fitted_on"])
+        for part in (self._regression, self._arms, self._patience, self._letdowns):
+            part.restore(state)
+        self._progress, self._fitted_on = np.asarray(state["progress"]), int(state["fitted_on"])
 
 
-def _found_through(keys: Sequence[int], features: Features, scores: Floats) -> Floats:
-    """For each fetched page, the mean score of those that were fetched by its links."""
+def _worth(outlook: Outlook) -> Floats:
+    """Relevant pages for each fetch, over the URL and the pages that it reveals. Never 0: any link may be the way."""
+    revealed = _LEAD_WORTH * outlook.leads
+    return np.asarray((outlook.chance + revealed) / (1 + revealed))
+
+
+def _found_through(keys: Sequence[int], features: Features, rewards: Floats) -> Floats:
+    """For each fetched page, the rewards of those that it was the first to link to."""
     is_parent = features.sparse >> KIND_SHIFT == FeatureKind.PARENT
-    parents, places, counts = np.unique(features.sparse[is_parent], return_inverse=True, return_counts=True)
-    means = np.bincount(places, scores[features.rows[is_parent]]) / counts
-    return look_up(parents.astype(np.int64), means, sparse_ids(FeatureKind.PARENT, keys))
+    children, firsts = np.unique(features.rows[is_parent], return_index=True)
+    parents, places = np.unique(features.sparse[is_parent][firsts], return_inverse=True)
+    sums = np.bincount(places, rewards[children] ** 2).astype(float)
+    return look_up(parents.astype(np.int64), sums, sparse_ids(FeatureKind.PARENT, keys))

@@ -25,7 +25,7 @@ def comments(posts):
 
 @pytest.mark.parametrize("make", MAKES)
 def test_a_thread_s_text_is_its_posts(make):
-    assert text_of(board_page("Herons", POSTS, make=make)) == "\n".join(POSTS)
+    assert text_of(board_page("Herons", POSTS, make=make)) == "\n\n".join(POSTS)
 
 
 def test_a_quotation_is_read_once():
@@ -35,7 +35,7 @@ def test_a_quotation_is_read_once():
 
 def test_an_opening_post_in_other_markup_comes_first():
     html = f"<title>Herons - Bird Forum</title><h1>Herons</h1><div>{ARTICLE}</div>{comments(POSTS)}"
-    assert text_of(html) == "\n".join([ARTICLE, *POSTS])
+    assert text_of(html) == "\n\n".join([ARTICLE, *POSTS])
 
 
 def test_posts_that_only_json_ld_holds():

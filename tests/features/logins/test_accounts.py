@@ -9,6 +9,7 @@ from scrapy import FormRequest, Request
 from sqlalchemy import select, update
 
 from focused.demo.server import Answer
+from focused.records.packing import pack_body
 from focused.spiders import FocusedSpider
 from focused.store import Store, schema
 from tests.engines import BIRD_WORDS, SearXNGServer, article, bird, train
@@ -188,6 +189,9 @@ def test_the_migration_takes_credentials_out(keyed, titles, stored, address):
     with Store.open(address) as store, store.write() as db:
         db.connection.execute(update(schema.queue).where(schema.queue.c.url == web.url("/same")).values(request=old))
         db.connection.execute(update(schema.meta).where(schema.meta.c.name == "schema").values(value="1"))
+        home = {"url": web.url(), "title": "Bird home", "text": "", "links": []}
+        db.connection.execute(update(schema.versions).values(page=pack_body(json.dumps(home).encode())))
+        db.connection.execute(update(schema.features).values(terms=bytes(4)))
         db.connection.exec_driver_sql("CREATE INDEX evidence_best ON evidence (host)")
         db.connection.exec_driver_sql("ALTER TABLE evidence RENAME COLUMN bonus TO bias")
         db.connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN backoff_until TO rest_until")

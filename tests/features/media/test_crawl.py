@@ -94,4 +94,4 @@ def test_what_a_gallery_has_too_many_is_counted_and_leaves_room_for_other_kinds(
     pages = {"http://a.org/": html("Birds", BIRDS + shown)}
     Offline(pages, store, keywords="bird,nest", seeds="http://a.org/", media="all", max_pages=1).run()
     found = status()
-    assert found["links_not_queued"] == {TOO_MANY: 7} and found["queued"] >= MOST_A_PAGE + 1
+    assert found["links_not_queued"] == {TOO_MANY(MOST_A_PAGE).words(): 7} and found["queued"] >= MOST_A_PAGE + 1

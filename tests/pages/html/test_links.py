@@ -48,7 +48,6 @@ def test_a_link_knows_whether_it_is_in_the_content():
 FRONT_PAGE = f"{MENU}<main>{''.join(map(entry, range(8)))}{PAGER}</main>{FOOTER}"
 
 
-@pytest.mark.xfail(strict=True, reason="without any class names, the model is not sure enough")
 def test_a_bare_front_page_of_excerpts_is_a_list():
     assert read(FRONT_PAGE, "http://a.test/").page_type == "list"
 

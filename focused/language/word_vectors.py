@@ -1,0 +1,57 @@
+"""What words mean, from a table that ships with the package. A text means the sum of its words."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from focused.language.segmenter import Segmenter
+from focused.language.vectors import run_matrix
+from focused.records.shipped import load_arrays
+from focused.records.terms import DIMENSIONS, Ints, Meanings
+
+
+class WordVectors:
+    """Chinese and English in one space. A common word's vector is short, and an unknown word's is zero."""
+
+    def __init__(self) -> None:
+        arrays = load_arrays("words")
+        ids, self._steps, scales = arrays["ids"], arrays["steps"], arrays["scales"]
+        self.size: int = self._steps.shape[1]
+        self._rows = np.full(DIMENSIONS, len(ids), np.int32)
+        self._rows[ids] = np.arange(len(ids))
+        self._scales = np.append(scales, 0).astype(np.float32)
+
+    def of_rows(self, rows: csr_array) -> Meanings:
+        """A unit vector for each row of weighted term ids; zeros where no word is known."""
+        found = self._rows.take(rows.indices)
+        used, columns = _distinct(found, len(self._scales))
+        weights = (rows.data * self._scales.take(found)).astype(np.float32)
+        compact = csr_array((weights, columns, rows.indptr), shape=(rows.shape[0], len(used)))
+        sums = compact @ self._steps.take(used, axis=0, mode="clip").astype(np.float32)
+        return np.asarray(sums / np.linalg.norm(sums, axis=1, keepdims=True).clip(1e-9), np.float32)
+
+    def of_phrases(self, phrases: Sequence[str]) -> Meanings:
+        """Their mean, as a unit vector. Each is cut into the words that the table knows, and counts the same."""
+        total = self.of_rows(run_matrix(_plain_segmenter().runs(phrases))).sum(axis=0)
+        return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9), np.float32)
+
+
+def _distinct(values: Ints, size: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with its inverse, without the sort."""
+    is_used, places = np.zeros(size, bool), np.empty(size, np.int32)
+    is_used[values] = True
+    used = np.flatnonzero(is_used)
+    places[used] = np.arange(len(used))
+    return used, places.take(values)
+
+
+@cache
+def _plain_segmenter() -> Segmenter:
+    return Segmenter()
+
+
+@cache
+def word_vectors() -> WordVectors:
+    return WordVectors()
