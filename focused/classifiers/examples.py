@@ -18,7 +18,7 @@ SIGNALS = ("like", "like_in_meaning", "like_a_yes")
 _OTHERS = keywords.SIGNALS.index("others")
 _BENEFIT, _LEAST_MARGIN, _MOST_REJECTED = 2.5, 0.03, 500
 _SPARSE = ("data", "indices", "indptr")
-_MOST_LIKE = 0.3  # more would be a copy
+_MOST_LIKE = 0.3  # more would be a copy of an example. A near copy of a page labelled yes must follow that page
 _OTHER_SENSE, _SLIGHT = 10.0, 0.04  # in log odds; and a likeness that is enough to rule it out
 _DOUBT_WEIGHT, _SLIGHT_DOUBT = 5.0, 0.12  # so much doubt takes that from the log odds
 _MOST_CHANCE_LIKENESS = 0.06
@@ -89,7 +89,7 @@ class Examples:
     def signals(self, words: csr_array, meanings: Meanings) -> Floats:
         """A column for each of SIGNALS. A label only ever speaks for the pages like it."""
         like, like_a_yes = np.array([self._likeness(words), words @ self.labels]) - self.chances[:, None]
-        return np.column_stack([like.clip(0, _MOST_LIKE), meanings @ self.meaning, like_a_yes.clip(0, _MOST_LIKE)])
+        return np.column_stack([like.clip(0, _MOST_LIKE), meanings @ self.meaning, like_a_yes.clip(min=0)])
 
     def doubt(self, plain: csr_array, words: csr_array, by_keywords: Floats) -> Floats:
         """In log odds. A keyword may have other senses: a lone one that the examples use needs more to bear it out."""
