@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,7 +15,7 @@ from focused.language.vectors import span_matrix
 from focused.language.word_vectors import word_vectors
 from focused.records.page import Page
 from focused.records.plugins import load_plugin
-from focused.records.terms import Arrays, Floats, Terms
+from focused.records.terms import Arrays, Floats, Meanings, Terms
 from focused.topics.topic import Topic
 
 CLASSIFIERS = {
@@ -69,8 +70,12 @@ class Classifier(ABC):
 
     def affinity(self, rows: csr_array) -> Floats:
         """By the word vectors, each row's cosine with what the user said, and with what was learned."""
-        stated = word_vectors().of_rows(rows) @ word_vectors().of_phrases(self.topic.keywords)
+        stated = word_vectors().of_rows(rows) @ self._keyword_meaning
         return np.column_stack([stated, stated])
+
+    @cached_property
+    def _keyword_meaning(self) -> Meanings:
+        return word_vectors().of_phrases(self.topic.keywords)
 
     def closeness(self, texts: Sequence[str]) -> Floats:
         """The cosine between the meaning of the topic and that of each text. 0 unless the topic is semantic."""

@@ -8,7 +8,6 @@ from scipy.sparse import csr_array
 
 from focused.records.terms import Floats, Meanings
 
-SIGNALS = ("side", "clear_side", "lean", "cohesion")
 _FEW_PAGES = 2.0  # a centroid of fewer is drawn towards that of all
 
 
@@ -38,7 +37,7 @@ class Centroids:
         return cls(centres, np.array([(high + low) / 2, gap + 1e-3, trust, max(usual, 0) + 1e-3, sure_of_yes]))
 
     def signals(self, vectors: csr_array | Meanings, shares: Floats) -> Floats:
-        """A column for each of SIGNALS."""
+        """Four columns: the page's side, the same where the sides are clear, its lean, and its cohesion."""
         (near, far), (middle, gap, trust, usual, sure) = self._likeness(vectors, shares), self.levels
         lean = near - far
         side, cohesion = ((lean - middle) / gap).clip(-1, 1), (near / usual - 1).clip(-1, 0.5)

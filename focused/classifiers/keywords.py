@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from focused.language.folding import HAS_HAN
 from focused.language.segmenter import Segmenter
-from focused.language.vectors import page_matrix, row_sums
+from focused.language.vectors import entry_rows, page_matrix, row_sums
 from focused.language.word_vectors import word_vectors
 from focused.records.terms import Floats, Meanings, Terms
 
@@ -47,7 +47,7 @@ class Keywords:
         if not pages:
             return np.empty((0, len(SIGNALS)))
         counts = np.concatenate([page.counts for page in pages])
-        owners = np.repeat(np.arange(len(pages)), np.diff(rows.indptr))
+        owners = entry_rows(rows)
         hits = np.flatnonzero(np.isin(rows.indices, self.ids))
         which, (text, title, lead, tags) = np.searchsorted(self.ids, rows.indices[hits]), counts[hits].T.astype(float)
         weight, is_first = np.minimum(_USUAL_COUNT / self._peers[which], 1) ** 0.5, self._is_first[which]

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from focused.classifiers import centroids, examples, keywords
+from focused.classifiers import examples, keywords
 from focused.classifiers.base import Classifier, TrainingSet
 from focused.classifiers.centroids import Centroids, shares_of
 from focused.classifiers.embeddings import learned_embedding, meanings_of, stated_embedding
@@ -29,8 +29,6 @@ from focused.records.terms import Arrays, Floats, Meanings, Terms
 
 _SPACES = ("words", "meanings", "names")
 TOLD = ("one", *keywords.SIGNALS, *Filing.SIGNALS, *examples.SIGNALS)
-# The share of relevant pages is no signal: it would feed on itself.
-LEARNED = tuple(f"{name} of {space}" for space in _SPACES for name in centroids.SIGNALS)
 ROUNDS = 3
 # Any two words of one trade are close in meaning, so these count from what is usual in the crawl.
 _RELATIVE = [TOLD.index(name) for name in ("meaning", "title_meaning", "tags_meaning", "list_meaning")]
@@ -160,6 +158,7 @@ class SelfTraining(Classifier):
         return told
 
     def _learned(self, batch: _Batch, shares: Floats) -> Floats:
+        """The share of relevant pages is no signal: it would feed on itself."""
         return np.hstack([each.signals(vectors, shares) for each, vectors in zip(self._centroids, batch, strict=False)])
 
     def _scores(self, signals: Floats, batch: _Batch, number: int) -> Floats:

@@ -114,7 +114,7 @@ def judged_pages(db: Database, topics: Sequence[str], keys: Sequence[int]) -> It
         pages, verdicts = db.pages.get_many(batch), {name: db.verdicts.get(name, batch) for name in topics}
         for key in filter(pages.__contains__, batch):
             own = {name: by_key[key] for name, by_key in verdicts.items() if key in by_key}
-            yield JudgedPage(pages[key].with_body(), own)
+            yield JudgedPage(pages[key], own)
 
 
 def best_pages(db: Database, topic: str | None = None, include_irrelevant: bool = False) -> Iterator[JudgedPage]:

@@ -40,20 +40,16 @@ def run_matrix(runs: TermRuns) -> csr_array:
     return span_matrix(runs.ids, runs.bounds[:-1], runs.bounds[1:])
 
 
+def entry_rows(matrix: csr_array) -> Ints:
+    """The row of each of the matrix's entries."""
+    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
 def row_sums(matrix: csr_array, values: np.ndarray) -> Floats:
     """Add up values that run parallel to the matrix's entries, row by row."""
-    return _by_row(np.add, matrix, values)
-
-
-def row_maxima(matrix: csr_array, values: np.ndarray) -> Floats:
-    """Likewise the highest of each row. An empty row has 0."""
-    return _by_row(np.maximum, matrix, values)
-
-
-def _by_row(operation: np.ufunc, matrix: csr_array, values: np.ndarray) -> Floats:
     found, starts = np.zeros(matrix.shape[0]), matrix.indptr[:-1]
     is_filled = matrix.indptr[1:] > starts
-    found[is_filled] = operation.reduceat(values, starts[is_filled], dtype=np.result_type(values, np.float32))
+    found[is_filled] = np.add.reduceat(values, starts[is_filled], dtype=np.result_type(values, np.float32))
     return found
 
 

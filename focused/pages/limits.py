@@ -17,7 +17,7 @@ MAX_SECONDS = 10  # of CPU
 MAX_MEMORY = 2 * 2**30
 MAX_UNPACKED_SHEETS = 256 * 2**20
 # A second look at a page, for its forms or its pictures, holds up the crawl. So it ends here.
-QUICK_TAGS, _QUICK_BYTES = 50_000, 2 * 2**20
+QUICK_TAGS = 50_000
 _LIGHT_TAGS, _LIGHT_BYTES = 3000, 100_000
 
 
@@ -28,8 +28,3 @@ class Unreadable(ReasonedError):
 def is_light(download: Download) -> bool:
     """Too small to take long, whatever its markup. It needs no deadline."""
     return len(download.body) <= _LIGHT_BYTES and download.body.count(b"<") <= _LIGHT_TAGS
-
-
-def is_large(download: Download) -> bool:
-    """More than a second look can take in."""
-    return len(download.body) > _QUICK_BYTES or download.body.count(b"<") > QUICK_TAGS

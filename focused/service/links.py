@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from focused.export.rows import BATCH, Row
+from focused.export.rows import Row, judged_pages
 from focused.records.entry import State
 from focused.records.reason import Reason
 from focused.records.reasons import SOFT_404, status_of
@@ -20,12 +20,10 @@ def link_rows(db: Database, topic: str | None = None, only_broken: bool = False)
     if only_broken:
         holders = set(queries.pages_linking_to(dead))
         keys = [key for key in keys if key in holders]
-    for start in range(0, len(keys), BATCH):
-        pages = db.pages.get_many(batch := keys[start : start + BATCH])
-        for stored in map(pages.__getitem__, batch):
-            for link in stored.page().links:
-                if link.key in dead or not only_broken:
-                    yield {"url": link.url, "anchor": link.anchor, "page": stored.url, "problem": dead.get(link.key)}
+    for judged in judged_pages(db, (), keys):
+        for link in judged.page.links:
+            if link.key in dead or not only_broken:
+                yield {"url": link.url, "anchor": link.anchor, "page": judged.stored.url, "problem": dead.get(link.key)}
 
 
 def _is_the_links_fault(reason: Reason | None) -> bool:

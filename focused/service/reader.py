@@ -8,6 +8,7 @@ from focused.records.urls import fingerprint, resolve
 from focused.service.events import Event, read_events
 from focused.service.status import read_status
 from focused.service.stores import opened
+from focused.store import Database
 
 
 class StoreReader:
@@ -34,13 +35,15 @@ class StoreReader:
 
     def page(self, url: str, topic: str | None = None) -> Row | None:
         """The row of the page that a URL leads to, relevant or not."""
-        found = self._find(url, topic)
+        with self._store.read() as db:
+            found = _find(db, url, topic)
         return found.row() if found else None
 
     def body(self, url: str) -> bytes | None:
         """The page as the server sent it, decompressed."""
-        found = self._find(url, None)
-        download = found.stored.download() if found else None
+        with self._store.read() as db:
+            found = _find(db, url, None)
+            download = found.stored.download() if found else None
         return download.body if download else None
 
     def changes(self, after: int = 0) -> Iterator[Row]:
@@ -67,8 +70,8 @@ class StoreReader:
                 found = list(judged_pages(db, topics, [key]))
             yield from map(JudgedPage.row, found)
 
-    def _find(self, url: str, topic: str | None) -> JudgedPage | None:
-        with self._store.read() as db:
-            key = db.queue.destination(fingerprint(resolve(url) or url))
-            found = next(judged_pages(db, db.topics.names(topic), [key]), None)
-        return None if found and found.stored.noindex else found
+
+def _find(db: Database, url: str, topic: str | None) -> JudgedPage | None:
+    key = db.queue.destination(fingerprint(resolve(url) or url))
+    found = next(judged_pages(db, db.topics.names(topic), [key]), None)
+    return None if found and found.stored.noindex else found

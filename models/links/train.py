@@ -72,7 +72,7 @@ def fit_left(webs):
     return least_squares(lambda powers: np.log(sure + np.exp(logs @ powers)) - left, np.zeros(4), loss="soft_l1").x
 
 
-def fit(by_web, hidden=HIDDEN, epochs=EPOCHS, decay=DECAY, dropout=DROPOUT):
+def fit(by_web):
     """Adam on the log loss of the label plus the Poisson loss of the leads."""
     chance, rows = np.random.default_rng(0), np.vstack(by_web)
     weights = np.concatenate([np.full(len(each), len(each) ** -0.5) for each in by_web])
@@ -83,19 +83,19 @@ def fit(by_web, hidden=HIDDEN, epochs=EPOCHS, decay=DECAY, dropout=DROPOUT):
     inputs = ((inputs.clip(low, high) - scaling["mean"]) / scaling["scale"]).astype(np.float32)
     size = inputs.shape[1]
     net = {
-        "first": chance.normal(0, size**-0.5, (size, hidden)),
-        "first_bias": np.zeros(hidden),
-        "second": chance.normal(0, 0.05, (hidden, 2)),
+        "first": chance.normal(0, size**-0.5, (size, HIDDEN)),
+        "first_bias": np.zeros(HIDDEN),
+        "second": chance.normal(0, 0.05, (HIDDEN, 2)),
         "direct": np.zeros((size, 2)),
         "bias": np.array([-2.0, -1.0]),
     }
     net = {name: values.astype(np.float32) for name, values in net.items()}
     means, squares = dict.fromkeys(net, 0), dict.fromkeys(net, 0)
-    steps = epochs * len(rows) // BATCH
+    steps = EPOCHS * len(rows) // BATCH
     for step in range(1, steps + 1):
         batch = chance.integers(len(rows), size=BATCH)
         # Inputs drop out, so that it leans on no single habit of the sites that it sees.
-        x = inputs[batch] * (chance.random((BATCH, size), np.float32) > dropout) / np.float32(1 - dropout)
+        x = inputs[batch] * (chance.random((BATCH, size), np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
         active = (x @ net["first"] + net["first_bias"]).clip(min=0)
         odds, expected = np.exp((active @ net["second"] + x @ net["direct"] + net["bias"]).clip(-20, 8)).T
         errors = np.column_stack([odds / (1 + odds) - labels[batch], (expected - leads[batch]) / (1 + expected)])
@@ -104,7 +104,7 @@ def fit(by_web, hidden=HIDDEN, epochs=EPOCHS, decay=DECAY, dropout=DROPOUT):
         slopes = {"first": x.T @ back, "first_bias": back.sum(0), "second": active.T @ errors}
         slopes |= {"direct": x.T @ errors, "bias": errors.sum(0)}
         for name, slope in slopes.items():
-            slope = slope if "bias" in name else slope + decay * net[name]
+            slope = slope if "bias" in name else slope + DECAY * net[name]
             means[name], squares[name] = 0.9 * means[name] + 0.1 * slope, 0.99 * squares[name] + 0.01 * slope**2
             net[name] -= 0.004 * (1 - step / steps) * means[name] / (np.sqrt(squares[name]) + 1e-8)
     return {name: values.astype(np.float32) for name, values in (scaling | net).items()}

@@ -6,10 +6,10 @@ from focused.export.rows import page_fields
 from focused.language.summary import language, summary
 from focused.pages.parse import parse
 from focused.records.page import Download, Page
+from tests.documents import CHINESE, CHINESE_BYLINES
 
 LEAD = "The grey heron hunts in shallow water, where it stands still for minutes at a time."
 ENGLISH = f"{LEAD} A grey heron builds its nest in tall trees. People said that the grey heron was rare. " * 3
-CHINESE = "每年秋天，大批候鸟从西伯利亚飞到鄱阳湖越冬。候鸟迁徙的路线长达数千公里，湿地是候鸟最重要的栖息地。" * 4
 
 
 def fields_of(head, body):
@@ -29,14 +29,7 @@ def test_an_english_article():
     assert "grey heron" in found.keywords and not {"said", "the", "heron"} & set(found.keywords)
 
 
-@pytest.mark.parametrize(
-    ("byline", "author"),
-    [
-        ("<div>发布时间：2022年5月6日 作者：张三 来源：日报</div><article><p>", "张三"),
-        ("<div>2022-05-06 10:30 来源：日报</div><article><p>本报讯（记者 张三 李四）", "张三; 李四"),
-        ('<div class="author">作者： 时间：2022/5/6</div><article><p>', None),
-    ],
-)
+@pytest.mark.parametrize(("byline", "author"), CHINESE_BYLINES)
 def test_a_chinese_article(byline, author):
     found = fields_of("<title>候鸟迁徙</title>", f"{byline}{CHINESE}</p></article>")
     assert (found.language, found.author, found.published) == ("zh", author, "2022-05-06")

@@ -29,7 +29,6 @@ _PROGRAMS = (
     ),
 )
 _MOST_CHARACTERS, _LONGEST_NAME = 2000, 40
-_LEAST_FORUM_LINKS = 3
 # schema.org's name for a thread. One long word is quick to look for.
 _DECLARED = b"DiscussionForumPosting"
 
@@ -47,9 +46,3 @@ def may_be_forum(url: str, title: str, tree: LexborHTMLParser, said: Directives,
     page_id = (tree.body and tree.body.id) or (tree.root and tree.root.id) or ""
     made_with = f"{page_id} {said.made_with[:_MOST_CHARACTERS]}".lower()
     return page_id == "XF" or any(map(made_with.__contains__, _PROGRAMS)) or _DECLARED in body
-
-
-def links_like_a_forum(tree: LexborHTMLParser) -> bool:
-    """A blog may link to its forum, but not to several of the forum's pages from its own root."""
-    paths = {(node.attrs.get("href") or "")[:_MOST_CHARACTERS].lower() for node in tree.css("a[href^='/']")}
-    return sum(not path.startswith("//") and bool(_PATH.search(path)) for path in paths) >= _LEAST_FORUM_LINKS

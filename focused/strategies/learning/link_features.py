@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, vstack
 
 from focused.classifiers.base import Classifier
 from focused.language.segmenter import Segmenter
-from focused.language.vectors import row_sums, run_matrix
-from focused.records.terms import Floats, Ints, TermIds
+from focused.language.vectors import entry_rows, row_sums, run_matrix
+from focused.records.terms import Floats, TermIds
 from focused.records.urls import url_text
 from focused.strategies import Evidence, Layout, Links
 from focused.strategies.learning.places import CUE_NAMES, PLACE_NAMES, read_url
@@ -159,10 +159,6 @@ def _likeness(classifier: Classifier, rows: csr_array) -> Floats:
     return np.asarray(np.sign(cosine) * np.sqrt(np.abs(cosine)))
 
 
-def _rows_of(matrix: csr_array) -> Ints:
-    return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-
-
 def _sparse_of(links: Links, on_page: NDArray[np.bool_]) -> list[bytes]:
     parents = np.array([visit.entry.key for visit in links.visits], np.int64)[links.source][on_page]
     elements = np.array([crc32(link.path.encode()) for link in links.links], np.int64)[on_page]
@@ -171,8 +167,8 @@ def _sparse_of(links: Links, on_page: NDArray[np.bool_]) -> list[bytes]:
         (each, sparse_ids(FeatureKind.PARENT, parents)),
         (each, sparse_ids(FeatureKind.BLOCK, parents ^ elements)),
         (each, sparse_ids(FeatureKind.ELEMENT, elements)),
-        (_rows_of(links.anchor_terms), sparse_ids(FeatureKind.ANCHOR, links.anchor_terms.indices)),
-        (_rows_of(context), sparse_ids(FeatureKind.CONTEXT, context.indices)),
+        (entry_rows(links.anchor_terms), sparse_ids(FeatureKind.ANCHOR, links.anchor_terms.indices)),
+        (entry_rows(context), sparse_ids(FeatureKind.CONTEXT, context.indices)),
     ]
     rows, found = map(np.concatenate, zip(*parts, strict=True))
     packed = found[np.argsort(rows, kind="stable")].astype("<u4").tobytes()

@@ -1,9 +1,7 @@
 import pytest
 
 from focused.pages.html.dates import date_in
-from tests.documents import PARAGRAPHS, on_site
-
-CHINESE = "每年秋天，大批候鸟从西伯利亚飞到鄱阳湖越冬。候鸟迁徙的路线长达数千公里，湿地是候鸟最重要的栖息地。" * 4
+from tests.documents import CHINESE, CHINESE_BYLINES, PARAGRAPHS, on_site
 
 
 def article(top, head=""):
@@ -44,14 +42,7 @@ def test_bylines(top, author, published):
     assert (document.author, document.published) == (author, published)
 
 
-@pytest.mark.parametrize(
-    ("byline", "author"),
-    [
-        ("<div>发布时间：2022年5月6日 作者：张三 来源：日报</div><article><p>", "张三"),
-        ("<div>2022-05-06 10:30 来源：日报</div><article><p>本报讯（记者 张三 李四）", "张三; 李四"),
-        ('<div class="author">作者： 时间：2022/5/6</div><article><p>', None),
-    ],
-)
+@pytest.mark.parametrize(("byline", "author"), CHINESE_BYLINES)
 def test_a_chinese_article(byline, author):
     document = on_site(f"{byline}{CHINESE}</p></article>", "<title>候鸟迁徙</title>")
     assert (document.language, document.author, document.published) == ("zh", author, "2022-05-06")
