@@ -120,7 +120,7 @@ def main() -> None:
                 map("".join, ACTIONS.findall((folder / "pages").read_text(errors="replace")))
             ),
             "action_links_fetched": Counter(map("".join, ACTIONS.findall(requests))),
-            "articles_missed": [title for title in ARTICLES if f"{title} - Wiki" not in titles],
+            "articles_missed": [title for title in ARTICLES if title not in titles],
             "tables": len(after),
             "changed_by_the_first_login": differences(installed, before),
             "changed_by_the_crawl": changed,
