@@ -8,18 +8,17 @@ What logging in writes is measured apart, with a crawl of one page.
 import json
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
-import time
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-MEDIAWIKI = Path("/usr/share/mediawiki")
-PASSWORD, PAGES = "admin password 1", 150
+from mediawiki import PASSWORD, PROGRAM, Wiki
+
+PAGES = 150
 ARTICLES = ["Heron", "Delete key", "How to delete your account", "Watch", "删除线"]
 SEEN = b"activityUpdateJob"  # the wiki's own note that a user has looked at a page
 JOBS = "my_wiki_jobqueue.job"
@@ -47,27 +46,21 @@ def differences(before: dict[str, list], after: dict[str, list]) -> dict[str, li
     }
 
 
-def install(folder: Path, origin: str, env: dict[str, str]) -> None:
+def install(folder: Path) -> Wiki:
     """Only members may read it. Every article has an edit by someone else, to roll back and to patrol."""
-
-    def run(script: str, *arguments: object, text: str = "") -> None:
-        command = ["php", MEDIAWIKI / "maintenance" / script, *arguments]
-        subprocess.run(list(map(str, command)), input=text.encode(), env=env, check=True, capture_output=True)
-
-    places = ["--dbtype", "sqlite", "--dbpath", folder, "--confpath", folder, "--server", origin, "--scriptpath", ""]
-    run("install.php", *places, "--pass", PASSWORD, "Wiki", "Admin")
-    with (folder / "LocalSettings.php").open("a") as settings:
-        settings.write("$wgGroupPermissions['*']['read'] = false;\n$wgNoFollowLinks = false;\n$wgJobRunRate = 0;\n")
-    run("createAndPromote.php", "Ann", "another password 2")
+    wiki = Wiki(folder, "$wgGroupPermissions['*']['read'] = false;\n$wgNoFollowLinks = false;\n$wgJobRunRate = 0;\n")
+    wiki.run("createAndPromote.php", "Ann", "another password 2")
     for title in ARTICLES:
-        run("edit.php", "--user", "Admin", title, text=f"A bird, in {title}.")
-        run("edit.php", "--user", "Ann", title, text=f"A bird and its nest, in {title}.")
+        wiki.edit(title, f"A bird, in {title}.")
+        wiki.edit(title, f"A bird and its nest, in {title}.", "Ann")
     links = [f"[[{title}]]" for title in ARTICLES] + ["[[Special:RecentChanges]]", "[[Special:Contributions/Ann]]"]
     links += [
-        f"[{origin}/index.php?title=Heron&{query} bird]" for query in ("action=purge", "diff=cur", "action=history")
+        f"[{wiki.origin}/index.php?title=Heron&{query} bird]"
+        for query in ("action=purge", "diff=cur", "action=history")
     ]
-    run("edit.php", "--user", "Admin", "Main Page", text=" ".join(links))
-    run("runJobs.php")
+    wiki.edit("Main Page", " ".join(links))
+    wiki.run("runJobs.php")
+    return wiki
 
 
 def crawl(folder: Path, origin: str, seed: str, pages: int) -> Path:
@@ -81,12 +74,8 @@ def crawl(folder: Path, origin: str, seed: str, pages: int) -> Path:
 
 
 def main() -> None:
-    with TemporaryDirectory() as name, socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        folder, address = Path(name), f"127.0.0.1:{free.getsockname()[1]}"
-        free.close()
-        origin, env = f"http://{address}", os.environ | {"MW_CONFIG_FILE": f"{name}/LocalSettings.php"}
-        install(folder, origin, env)
+    with TemporaryDirectory() as name:
+        wiki = install(folder := Path(name))
         # `php -S` does not log the requests that it hands to a router, and MediaWiki marks action links nofollow.
         (folder / "router.php").write_text(
             f"""<?php file_put_contents('{name}/requests', $_SERVER['REQUEST_URI'] . "\\n", FILE_APPEND);
@@ -96,19 +85,13 @@ def main() -> None:
                 return str_replace('nofollow', 'dofollow', $page);
             }});
             unset($_SERVER['HTTP_ACCEPT_ENCODING']);
-            chdir('{MEDIAWIKI}'); require 'index.php';"""
+            chdir('{PROGRAM}'); require 'index.php';"""
         )
-        command = ["php", "-d", "opcache.enable_cli=1", "-S", address, "-t", str(MEDIAWIKI), f"{name}/router.php"]
-        with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
-            try:
-                time.sleep(1)
-                home = f"{origin}/index.php?title=Main_Page"
-                installed = tables(folder)
-                crawl(folder, origin, home, 1)
-                before, store = tables(folder), crawl(folder, origin, home, PAGES)
-                after = tables(folder)
-            finally:
-                server.terminate()
+        with wiki.serving(folder / "router.php"):
+            home, installed = f"{wiki.origin}/index.php?title=Main_Page", tables(folder)
+            crawl(folder, wiki.origin, home, 1)
+            before, store = tables(folder), crawl(folder, wiki.origin, home, PAGES)
+            after = tables(folder)
         export = ["export", "--store", str(store), "--all", "--output", str(file := folder / "all.jsonl")]
         subprocess.run([sys.executable, "-m", "focused", *export], check=True)
         titles = [json.loads(line)["title"] for line in file.read_bytes().splitlines()]

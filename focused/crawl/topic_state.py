@@ -174,6 +174,8 @@ class View:
         keys = self._db.pages.latest(limit)
         rows, verdicts = self._db.evidence.rows(self._topic.name, keys), self.verdicts(keys)
         keys = [key for key in keys if key in verdicts and key in rows and rows[key].data]
+        # Whatever it is about, a page that is never exported was not worth its fetch.
+        verdicts |= dict.fromkeys(self._db.pages.unlisted_among(keys), Verdict(0.0, False))
         entries = self._db.queue.entries(keys)
         urls, depths = [entries[key].url for key in keys], [entries[key].depth for key in keys]
         return self._topic.candidates([rows[key] for key in keys], urls, depths), [verdicts[key] for key in keys]

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from focused.export.commonmark import markdown
+from focused.export.parallel import for_each
 from focused.export.rows import JudgedPage
 from focused.language.display import printable
 from focused.records.document import Block
@@ -14,7 +15,11 @@ _DETAILS = ("page_type", "author", "published", "language", "topics", "score", "
 
 def write_markdown(path: Path, pages: Iterable[JudgedPage]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(printable("\n\n".join(filter(None, _document(page)))) + "\n\n" for page in pages)
+        file.writelines(for_each(_written, pages))
+
+
+def _written(page: JudgedPage) -> str:
+    return printable("\n\n".join(filter(None, _document(page)))) + "\n\n"
 
 
 def _document(page: JudgedPage) -> Iterator[str]:

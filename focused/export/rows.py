@@ -69,11 +69,13 @@ class JudgedPage:
         row = self.facts() | page_fields(self.page)
         return {name: row[name] for name in PAGE_FIELDS}
 
-    def chunk_rows(self, size: int) -> Iterator[Row]:
+    def chunk_rows(self, size: int) -> list[Row]:
         facts = self.facts()
-        for index, (headings, written) in enumerate(chunks(self.page.content, size)):
-            row = facts | {"headings": headings, "index": index, "markdown": written, "hash": hash_of(written)}
-            yield {name: row[name] for name in CHUNK_FIELDS}
+        rows = (
+            facts | {"headings": headings, "index": index, "markdown": written, "hash": hash_of(written)}
+            for index, (headings, written) in enumerate(chunks(self.page.content, size))
+        )
+        return [{name: row[name] for name in CHUNK_FIELDS} for row in rows]
 
 
 def page_fields(page: Page) -> Row:

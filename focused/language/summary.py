@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from functools import cache
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
 from importlib.util import find_spec
-from itertools import pairwise
+from itertools import chain, filterfalse, pairwise
 from math import log1p
 from pathlib import Path
 from statistics import median
@@ -13,12 +15,16 @@ from focused.language.folding import HAN, HAS_HAN
 from focused.language.segmenter import Segmenter
 
 _READ = 20_000  # characters: a long text has shown its subject by then
-_KEYWORDS, _TITLE_WEIGHT = 10, 2
+_KEYWORDS, _TITLE_WEIGHT, _READ_FOR_KEYWORDS, _SPELLINGS_READ = 10, 2, 6000, 5
+_CLAUSE_END = re.compile(r"[^\w '’-]+")
+_CLAUSE_ENDS = bytes(10 if code < 128 and _CLAUSE_END.match(chr(code)) else code for code in range(256))
 _SUMMARY_WIDTH, _LEAST_WIDTH, _SENTENCE_WIDTH = 320, 60, 30  # a Chinese character counts for two
 _SENTENCE_BREAK = re.compile(r"(?<=[。！？])(?![”’」』）])|(?<=[。！？][”’」』）])|(?<=\w{3}[.!?])\s+(?=[A-Z“\"])")
 _SENTENCE_END = re.compile(r"[.!?。！？][”’」』）)\"']?(\[\d+\])*$")
+_ENDING = 40  # characters: a full stop, and the marks of footnotes after it
 _KANA, _HANGUL = re.compile("[\u3040-\u30ff]"), re.compile("[\uac00-\ud7af]")
 _ONLY_ENGLISH = frozenset(["the", "and", "that", "this", "with", "which", "from", "can", "not", "if", "it", "be"])
+_NEAR = 1.07  # names and code are about as far from any language, so a narrow lead tells nothing
 _LEAST_ENGLISH, _ENGLISH_SHARE = 3, 0.06
 _EVERYDAY = """
 according across actually almost already always around back became become best better called came come day days didn
@@ -43,65 +49,94 @@ def language(text: str, declared: str | None = None) -> str | None:
     if sum(word in _ONLY_ENGLISH for word in words) >= max(_LEAST_ENGLISH, _ENGLISH_SHARE * len(words)):
         return "en"
     code = re.match(r"[a-z]{2}\b", (declared or "").strip().lower().replace("_", "-"))
-    detected = "unknown" if len(words) < (30 if code else 5) else str(detect_fast(text)[0])
-    return detected if detected != "unknown" else code[0] if code else None
+    if len(words) < (30 if code else 5):
+        return code[0] if code else None
+    expected, (detected, distance) = code[0] if code else "en", detect_fast(text)
+    if detected == "unknown":
+        return code[0] if code else None
+    is_near = 0 < detect_fast(text, langs=[expected])[1] <= _NEAR * distance
+    return expected if is_near and (code or text.replace("\xa0", " ").isascii()) else str(detected)
 
 
 def keywords(title: str, text: str) -> list[str]:
     """Frequent words that are rare elsewhere, and English pairs that mostly stand together."""
-    segmenter = _segmenter()
-    counts: Counter[tuple[str, ...]] = Counter()
-    spellings: dict[tuple[str, ...], Counter[str]] = {}
-    for clause in re.split(r"[^\w '’-]+", text[:_READ]):
-        words = [(word, _telling_term(word)) for word in segmenter.words(clause)]
-        pairs = [pair for pair in pairwise(words) if not HAS_HAN.search(pair[0][0] + pair[1][0])]
-        for group in [*((word,) for word in words), *pairs]:
-            if all(terms := tuple(term for _, term in group)):
-                counts[terms] += 1
-                spellings.setdefault(terms, Counter())[" ".join(word for word, _ in group)] += 1
-    in_title = set(segmenter.terms(title))
-    weights = {
-        terms: log1p(count)
-        * len(terms) ** 0.5
-        * max(map(_rarity, terms))
-        * (_TITLE_WEIGHT if in_title & {*terms} else 1)
-        for terms, count in counts.items()
-        if len(terms) == 1 or (count > 1 and 2 * count > max(counts[(term,)] for term in terms))
-    }
-    chosen: list[tuple[str, ...]] = []
-    for terms in sorted(weights, key=lambda terms: -weights[terms]):
-        if len(chosen) < _KEYWORDS and not any({*terms} & {*other} for other in chosen):
-            chosen.append(terms)
-    return [spellings[terms].most_common(1)[0][0] for terms in chosen]
+    words = _words(text[:_READ_FOR_KEYWORDS])
+    terms, in_title = list(map(_telling_term, words)), set(map(_telling_term, _words(title)))
+    counts = Counter(filter(None, terms))
+    weights: dict[tuple[str, ...], float] = {(term,): log1p(count) * _rarity(term) for term, count in counts.items()}
+    for pair, count in Counter(pairwise(terms)).items():
+        is_usual = count > 1 and all(pair) and 2 * count > max(counts[pair[0]], counts[pair[1]])
+        if is_usual and not HAS_HAN.search(pair[0] + pair[1]):
+            weights[pair] = log1p(count) * 2**0.5 * max(map(_rarity, pair))
+    for group in filterfalse(in_title.isdisjoint, weights):
+        weights[group] *= _TITLE_WEIGHT
+    chosen: list[str] = []
+    taken: set[str] = set()
+    for group in sorted(weights, key=weights.__getitem__, reverse=True):
+        if taken.isdisjoint(group):
+            taken.update(group)
+            chosen.append(_usual_spelling(group, words, terms))
+            if len(chosen) == _KEYWORDS:
+                break
+    return chosen
+
+
+def _words(text: str) -> list[str]:
+    """A digit, which is no telling word, stands for each end of a clause."""
+    chunks = text.encode(errors="replace").translate(_CLAUSE_ENDS).replace(b"\n", b" 0 ").split()
+    return list(chain.from_iterable(map(_words_of_chunk, chunks)))
+
+
+@lru_cache(1 << 16)
+def _words_of_chunk(chunk: bytes) -> list[str]:
+    return _segmenter().words(_CLAUSE_END.sub(" 0 ", chunk.decode()))
+
+
+def _usual_spelling(group: tuple[str, ...], words: list[str], terms: list[str]) -> str:
+    spellings, at = Counter[str](), -1
+    with suppress(ValueError):
+        while spellings.total() < _SPELLINGS_READ:
+            at = terms.index(group[0], at + 1)
+            if tuple(terms[at : at + len(group)]) == group:
+                spellings[" ".join(words[at : at + len(group)])] += 1
+    return max(spellings, key=spellings.__getitem__)
 
 
 def summary(text: str, description: str | None = None) -> str:
     """The page's own description, if it is prose about this text and not the whole site; else the first sentences."""
     text = text[:_READ]
-    if description and _SENTENCE_END.search(description) and not description.endswith("..."):
-        terms = set(_segmenter().terms(description))
-        foreign = terms - set(_segmenter().terms(text))
-        if _LEAST_WIDTH <= _width(description) <= _SUMMARY_WIDTH and len(foreign) < len(terms) / 3:
-            return description
-    prose = [line for line in map(str.strip, text.splitlines()) if _SENTENCE_END.search(line)]
-    prose = [line for line in prose if _width(line) >= _SENTENCE_WIDTH] or [" ".join(text.split())]
+    if description and _is_own_summary(description, text):
+        return description
+    lines: Iterator[str] = map(str.strip, text.splitlines())
+    prose = (line for line in lines if _SENTENCE_END.search(line[-_ENDING:]) and _width(line) >= _SENTENCE_WIDTH)
+    lines = chain([next(prose, None) or " ".join(text.split())], prose)
     lead = ""
-    for sentence in filter(None, (each.strip() for line in prose for each in _SENTENCE_BREAK.split(line))):
+    for sentence in filter(None, (each.strip() for line in lines for each in _SENTENCE_BREAK.split(line))):
         if _width(lead) >= _LEAST_WIDTH and _width(lead + sentence) > _SUMMARY_WIDTH:
             break
         lead += sentence if not lead or lead[-1] in "。！？」』）" else f" {sentence}"
     return lead if len(lead) <= _SUMMARY_WIDTH else f"{lead[: _SUMMARY_WIDTH - 1].rstrip()}…"
 
 
+def _is_own_summary(description: str, text: str) -> bool:
+    is_prose = _SENTENCE_END.search(description) and not description.endswith("...")
+    if not is_prose or not _LEAST_WIDTH <= _width(description) <= _SUMMARY_WIDTH:
+        return False
+    terms = set(_segmenter().ids(description).tolist())
+    return len(terms.difference(_segmenter().ids(text).tolist())) < len(terms) / 3
+
+
 def _width(text: str) -> int:
     return len(text) + len(HAS_HAN.findall(text))
 
 
+@lru_cache(1 << 16)
 def _telling_term(word: str) -> str:
     too_short = len(word) < (2 if HAS_HAN.match(word) else 3)
     return "" if too_short or word[0].isdigit() or word in _EVERYDAY_WORDS else _segmenter().term(word)
 
 
+@lru_cache(1 << 16)
 def _rarity(term: str) -> float:
     """jieba's IDF for Chinese. Elsewhere length stands in for it, on the same scale: common words are short."""
     if not HAS_HAN.match(term):

@@ -20,6 +20,11 @@ _TAG = re.compile(
     r"""|<(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?""",
     re.IGNORECASE | re.DOTALL,
 )
+# It passes over the tags that are too short for MAX_ATTRIBUTES in one match, which is faster than a match for each.
+_SHORT_TAG = r"""</?[a-z](?:[^>=]{1,40}+|=\s*+(?:"[^"]*+"|'[^']*+'|(?!["']))){0,40}+>"""
+_NEXT_LONG_TAG = re.compile(
+    rf"(?:[^<]++|(?!<(?:script|style|textarea|title)[\s>]){_SHORT_TAG})*+(?:{_TAG.pattern}|<|\Z)", _TAG.flags
+)
 _ATTRIBUTE = re.compile(r"""[^\s/>][^\s/=>]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))?+""")
 # The parser gathers the attributes of all these tags on one element.
 _MERGED, _MOST_MERGED = re.compile("<(?:html|body)", re.IGNORECASE), 6
@@ -65,7 +70,7 @@ def _may_be_dear(html: str, tags: int, styled: int) -> bool:
         return True
     if len(html) < _SMALL_PAGE:
         return False
-    crowded = (rest for _, _, rest in _TAG.findall(html) if len(rest) > MAX_ATTRIBUTES)
+    crowded = (found[3] for found in _NEXT_LONG_TAG.finditer(html) if found[3])
     return any(map(_surplus, crowded)) or len(_MERGED.findall(html)) > _MOST_MERGED
 
 

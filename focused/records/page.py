@@ -83,7 +83,6 @@ class Page:
     breadcrumbs: list[str] = field(default_factory=list)
     next_part: str | None = None  # of an article on several pages
     page_type: PageType = "document"
-    type_probability: float = 1.0
     list_probability: float = 0.0
     canonical: str | None = None
     feeds: list[str] = field(default_factory=list)

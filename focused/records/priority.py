@@ -22,5 +22,5 @@ class Priority(NamedTuple):
 NOTHING = Priority(-1, -inf)  # of an empty queue
 
 # A positive bonus is added to the strategy's score, and a negative one divides it. These are for links that:
-SUSPECT = -1e5  # may lead into a trap
+SUSPECT = -1e5  # may lead into a trap, to a site's tools or to another language
 UNEARNED = -1e6  # only copies have, until another page speaks for them

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from focused.export.chunks import SMALLEST_CHUNK
@@ -9,6 +10,7 @@ from focused.export.files import replacing
 from focused.export.folder import Written, write_folder
 from focused.export.formats import WRITERS, Counted, Writer, by_ending, write_rows
 from focused.export.markdown import write_markdown
+from focused.export.parallel import for_each
 from focused.export.rows import CHUNK_FIELDS, PAGE_FIELDS, JudgedPage, Row, is_private, item_fields, item_rows
 from focused.records.errors import FocusedError
 from focused.records.urls import fingerprint
@@ -19,7 +21,7 @@ PageWriter = Callable[[Path, Iterable[JudgedPage], Database], None]
 
 
 def _as_rows(writer: Writer) -> PageWriter:
-    return lambda path, pages, _db: writer(path, map(JudgedPage.row, pages), PAGE_FIELDS)
+    return lambda path, pages, _db: writer(path, for_each(JudgedPage.row, pages), PAGE_FIELDS)
 
 
 def _as_warc(path: Path, pages: Iterable[JudgedPage], db: Database, compress: bool = False) -> None:
@@ -48,7 +50,7 @@ def write_pages(path: Path, db: Database, selection: Selection) -> int:
 def write_chunks(path: Path, db: Database, selection: Selection, size: int) -> int:
     if size < SMALLEST_CHUNK:
         raise FocusedError(f"--chunk-size is in characters, and must be at least {SMALLEST_CHUNK}")
-    rows = (row for page in selection.pages(db) for row in page.chunk_rows(size))
+    rows = chain.from_iterable(for_each(partial(JudgedPage.chunk_rows, size=size), selection.pages(db)))
     return write_rows(path, rows, CHUNK_FIELDS, is_private(db))
 
 
@@ -58,7 +60,7 @@ def write_files(folder: Path, db: Database, selection: Selection) -> Written:
     def is_covered(row: Row) -> bool:
         return selection.takes(row) and db.pages.get(fingerprint(row["url"])) is not None
 
-    return write_folder(folder, map(JudgedPage.row, selection.pages(db)), is_private(db), is_covered)
+    return write_folder(folder, for_each(JudgedPage.row, selection.pages(db)), is_private(db), is_covered)
 
 
 def write_items(path: Path, db: Database) -> int:

@@ -90,6 +90,10 @@ class StoredPage:
         body = self._read_body(self.sequence)
         return replace(self, _read_body=lambda _: body)
 
+    def without_body(self) -> "StoredPage":
+        """For another process."""
+        return replace(self, _read_body=_no_body)
+
     def page(self) -> Page:
         return unpack_page(self._page)
 
@@ -98,6 +102,10 @@ class StoredPage:
         if (body := self._read_body(self.sequence)) is None:
             return None
         return Download.from_lines(self.url, self.status, _header_lines(self._headers), unpack_body(body))
+
+
+def _no_body(_sequence: int) -> None:
+    return None
 
 
 def _header_lines(stored: str) -> list[HeaderLine]:
@@ -144,6 +152,9 @@ class PageQueries(Queries):
 
     def copies_among(self, keys: Iterable[int]) -> set[int]:
         return {row[0] for row in self._with_keys(_COPIES, keys)}
+
+    def unlisted_among(self, keys: Iterable[int]) -> set[int]:
+        return {row[0] for row in self._with_keys(select(pages.c.key).where(pages.c.key.in_(KEYS), ~IS_LISTED), keys)}
 
     def has_copies(self, key: int) -> bool:
         return self.connection.scalar(select(pages.c.key).where(pages.c.copy_of == key).limit(1)) is not None

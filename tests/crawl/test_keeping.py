@@ -98,3 +98,13 @@ def test_a_crawl_without_a_limit_stops_when_little_is_left():
     fetched = offline.run()
     assert set(map(post_url, range(40))) <= set(fetched) and len(fetched) < 300
     assert "little of the topic" in offline.crawl.stop_reason().words()
+
+
+def test_a_sites_tools_go_last(store):
+    pages, tools = blog(3, 3), ["?action=edit&section=1", "?oldid=7", "?replytocom=2"]
+    for number in range(3):
+        links = "".join(f'<a href="{tool}">The bird and its nest</a>' for tool in tools)
+        pages[post_url(number)] += f'{links}<a href="/login">bird</a>'
+        pages |= {post_url(number) + tool: paragraphs(BIRDS, tool) for tool in tools}
+    fetched = Offline(pages | {f"{BLOG}/login": "Log in"}, store, keywords="bird,nest", seeds=[TAG]).run()
+    assert {post_url(number) for number in range(6)} <= set(fetched[:-10]) and len(fetched) > 16

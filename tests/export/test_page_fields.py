@@ -57,3 +57,9 @@ def test_a_description_counts_only_if_it_is_about_the_page():
 )
 def test_language(text, declared, code):
     assert language(text, declared) == code
+
+
+def test_names_and_code_are_no_foreign_language():
+    contents = "Chapter 71. BRIN Indexes 71.1. Introduction 71.1.1. Index Maintenance 71.2. Built-in Operator Classes"
+    assert language(contents) == "en"
+    assert language("Der Reiher jagt im flachen Wasser und baut sein Nest auf hohen Eichen") == "de"

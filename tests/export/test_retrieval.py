@@ -4,7 +4,9 @@ from hashlib import sha256
 
 import pytest
 
+from focused.export import parallel
 from focused.export.folder import file_name
+from focused.export.rows import JudgedPage, best_pages
 from tests.harness import Offline
 
 ENGLISH = "<p>The bird builds its nest in spring, and both of the parents feed the young until they can fly.</p>"
@@ -77,3 +79,12 @@ def test_names_are_safe_and_differ():
     paths = ["", "../../etc/passwd", "CON", "con", "a%2F..%2Fb", "候鸟", "x" * 900, "?a=1", "?a=2"]
     names = {file_name(f"http://a.test/{path}") for path in paths}
     assert len(names) == len(paths) and all(re.fullmatch(r"[a-z0-9-]{1,110}\.md", name) for name in names)
+
+
+def test_a_large_export_gives_the_same_rows_from_its_workers(store, monkeypatch):
+    Offline(PAGES, store, keywords="bird,nest,候鸟", seeds=list(PAGES)).run()
+    monkeypatch.setattr(parallel, "_LEAST_PAGES", 2)
+    monkeypatch.setattr(parallel, "_BATCH", 1)
+    with store.read() as db:
+        pages = list(best_pages(db, include_irrelevant=True))
+        assert list(parallel.for_each(JudgedPage.row, pages)) == [page.row() for page in pages]

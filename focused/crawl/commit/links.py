@@ -10,6 +10,7 @@ from focused.crawl.commit.session_ids import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
 from focused.frontier.admission import Referrer, admit
+from focused.frontier.tool_links import is_tool
 from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, Kind, State
 from focused.records.evidence import Evidence, EvidenceRow
@@ -105,13 +106,14 @@ class Linker:
                     boosts[link.key] = int(source.tier), 0.0
                 elif own and own.priority:
                     boosts[link.key] = 0, own.priority
-                elif (
-                    entry is None and not own and (self.step.traps.is_suspect(link.url) or _seems_foreign(topic, link))
-                ):
+                elif entry is None and not own and self._goes_last(topic, link):
                     boosts[link.key] = 0, SUSPECT
                 elif link.key in bonuses:
                     boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
         return chosen, boosts
+
+    def _goes_last(self, topic: TopicState, link: Link) -> bool:
+        return self.step.traps.is_suspect(link.url) or is_tool(link.url) or _seems_foreign(topic, link)
 
     def _barred(self, source: SourcePage) -> dict[int, Reason]:
         page, own = source.analysis.page, {request.entry.key for request in source.requests}

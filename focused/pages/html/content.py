@@ -60,7 +60,7 @@ def second_guess(layout: Layout, features: Floats, first: Floats, types: Floats)
     """`types` has the probability of each of TYPES: replies are a thread's content, and not an article's."""
     guesses = guess(stacked(layout, features, first, types), _weights(), "second")
     if types[TYPES.index("article")] > 0.5:
-        guesses = _gathered(layout, guesses)
+        guesses = _gathered(layout, _without_teasers(layout, guesses))
     return _settled(layout, _leaning(layout, guesses))
 
 
@@ -71,6 +71,22 @@ def stacked(layout: Layout, features: Floats, first: Floats, types: Floats) -> F
 def guess(features: Floats, weights: Mapping[str, Floats], stage: str) -> Floats:
     hidden = np.maximum(features.T @ weights[f"{stage}_hidden"] + weights[f"{stage}_bias"], 0)
     return 0.5 + np.tanh((hidden @ weights[f"{stage}_output"] + weights[f"{stage}_offset"]) / 2) / 2
+
+
+def _without_teasers(layout: Layout, guesses: Floats) -> Floats:
+    """Excerpts of other pages, each under its link, may outweigh a short story that stands before them."""
+    is_link, is_below = (layout.linked > 0.6) & (layout.size > 24), layout.order > layout.headline
+    follows_link = np.convolve(is_link, [0, 1, 1])[: layout.count] > 0
+    is_teaser = is_below & (layout.peers > 2) & (layout.spread[0] > _SURE)
+    is_teaser &= layout.by_place(follows_link * 1.0) > _MOST * layout.peers
+    is_story = is_below & (layout.order < is_teaser.argmax()) & (layout.prose > 30) & (layout.heading == 0)
+    if not is_story.any() or layout.named <= 0.4:
+        return guesses
+    guesses = np.where(is_teaser, guesses / 10, guesses)
+    if np.average(guesses[is_story], weights=layout.size[is_story]) >= 0.5:
+        return guesses
+    best = layout.place[(is_story * layout.prose * (guesses + 0.02)).argmax()]
+    return np.where(layout.place == best, np.maximum(guesses, _MOST), guesses)
 
 
 def _gathered(layout: Layout, guesses: Floats) -> Floats:

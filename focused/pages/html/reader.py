@@ -60,7 +60,7 @@ def read_tree(
     declared, boxes, blocks = read_declared(walk.declaring), named(Box, walk.boxes), list[Block]()
     address = url if url.startswith(SCHEMES) else declared.first("rel:canonical", "og:url")
     page_type: PageType = "other"
-    probability, list_probability = 1.0, 0.0
+    list_probability = 0.0
     if rows := walk.writer.blocks:
         layout = Layout(rows, boxes, declared.titles)
         features = layout.features()
@@ -70,11 +70,11 @@ def read_tree(
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
         list_probability = round(float(chances[TYPES.index("list")]), 3)
         if TYPES[best := type_of(chances)] == "list" or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:
-            page_type, probability = TYPES[best], round(float(chances[best]), 3)
+            page_type = TYPES[best]
     if page_type == "article":
         keep_structure(blocks, boxes)
     if marks.page_type:
-        page_type, probability, list_probability = marks.page_type, 1.0, float(marks.page_type == "list")
+        page_type, list_probability = marks.page_type, float(marks.page_type == "list")
     is_list = page_type == "list"
     title, headline = find_title(blocks, boxes, declared, address)
     bylines = Bylines(blocks, boxes, headline, declared, walk.noted)
@@ -94,7 +94,6 @@ def read_tree(
         breadcrumbs=find_breadcrumbs(blocks, boxes, headline, declared),
         next_part=next_part(addresses.own, links) if page_type == "article" else None,
         page_type=page_type,
-        type_probability=probability,
         list_probability=list_probability,
     )
 

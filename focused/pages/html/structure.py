@@ -1,4 +1,4 @@
-"""The headings, code and tables of an article's body. They can be too bare for the content model to tell."""
+"""The headings, code, tables and definitions of an article's body. They can be too bare for the content model to tell."""
 
 from collections import Counter
 
@@ -20,7 +20,7 @@ def keep_structure(blocks: list[Block], boxes: list[Box]) -> None:
         is_heading = len(own) == 1 and own[0].kind == "heading"
         is_before_content = any(each.likelihood >= LIKELY for each in blocks[child.end : child.end + 1])
         is_unlinked = sum(each.linked for each in own) <= _MOSTLY * sum(len(each.text) for each in own)
-        if is_unlinked and (is_before_content if is_heading else tag in ("table", "pre")):
+        if is_unlinked and (is_before_content if is_heading else tag in ("table", "pre", "dl")):
             blocks[child.start : child.end] = [
                 each._replace(likelihood=LIKELY) if EXCLUDED < each.likelihood < LIKELY else each for each in own
             ]
