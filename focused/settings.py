@@ -50,7 +50,12 @@ SPIDER_MIDDLEWARES = {
 }
 # Pipelines of your own go between these two.
 ITEM_PIPELINES = {"focused.pipelines.ClassifyPipeline": 10, "focused.pipelines.StorePipeline": 990}
-EXTENSIONS = {"focused.scrapy_ext.progress.Progress": 0, "scrapy.extensions.logstats.LogStats": None}
+FOCUSED_NOTIFY = None  # Apprise URLs, for a refresh or a watch. By default the environment variable of this name
+EXTENSIONS = {
+    "focused.scrapy_ext.progress.Progress": 0,
+    "focused.scrapy_ext.notifier.Notifier": 0,
+    "scrapy.extensions.logstats.LogStats": None,
+}
 
 FOCUSED_DNS_RESOLVER = "aiohttp.ThreadedResolver"
 DOWNLOAD_HANDLERS = {

@@ -112,6 +112,10 @@ class Crawl:
         """The download is over, and the host's delay begins. Only the first call counts. Memory only."""
         self._dispatch.release(entry, contacted)
 
+    @property
+    def revisit_interval(self) -> float:
+        return self._maintenance.schedule.interval
+
     def has_lease(self) -> bool:
         """False when other workers may have taken this one's hosts. Memory only."""
         return self.clock() < self._dispatch.may_fetch_until
@@ -150,8 +154,11 @@ class Crawl:
         self.tally.count(taken)
         own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
         self.tally.note_retries(taken, own_faults, step.steady)
-        were_relevant = [each.is_new_and_relevant(self.names) for each in fetched if each.entry.policy.is_page]
+        were_relevant = [each.is_new_and_relevant(self.names) for each in fetched if _is_first_visit(each)]
         self.budget.note(were_relevant, [topic.estimate for topic in self.active])
+        if self.options.watch:
+            with self._dispatch.lock:
+                self._set_limits()
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
@@ -239,9 +246,10 @@ class Crawl:
         return min(self._polled_at + self._poll_interval, self._due_at())
 
     def _new_step(self, db: Database) -> Step:
-        now, is_refresh = self._calendar(), bool(self.options.refresh)
-        skew = self.clock() - now
-        return Step(db, self.topics, now, self.pages, self.hooks, self.frontier.robots, self._traps, is_refresh, skew)
+        step = Step(db, self.topics, self._calendar(), self.pages, self.hooks, self.frontier.robots, self._traps)
+        step.is_refresh, step.schedule = bool(self.options.refresh or self.options.watch), self._maintenance.schedule
+        step.skew = self.clock() - step.now
+        return step
 
     @contextmanager
     def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
@@ -253,7 +261,7 @@ class Crawl:
                     self._maintenance.take_examples(step)
             yield step
             self._maintenance.fetch_pruned_bodies(step)
-            if step.has_new_revisits and self.options.refresh:
+            if step.has_new_revisits and step.is_refresh:
                 self._maintenance.queue_revisits(step, self.options.watch)
             best_by_topic = self._end_step(step, outcomes)
         self._apply(step, outcomes, best_by_topic)
@@ -301,6 +309,12 @@ class Crawl:
             lane, definition = self.frontier.lanes[topic.name], topic.definition
             lane.may_wait = topic.strategy.scores_are_proportional
             lane.max_pages_per_host = definition.max_pages_per_host or inf
-            lane.least = Priority(Tier.DUE) if self.options.refresh else Priority(Tier.LINK, definition.min_link_score)
+            lane.least = (
+                Priority(Tier.DUE) if self.budget.only_revisits else Priority(Tier.LINK, definition.min_link_score)
+            )
             if self._maintenance.awaits_examples:
                 lane.least = Priority(Tier.EXAMPLE)
+
+
+def _is_first_visit(outcome: Outcome) -> bool:
+    return outcome.entry.policy.is_page and outcome.entry.kind != Kind.REVISIT

@@ -10,9 +10,12 @@ from focused.crawl.learning.review import collect_examples, review
 from focused.crawl.steering import apply_commands, learn_labels
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
+from focused.crawl.watched import watched_keys
 from focused.frontier.outages import is_hosts_failure
+from focused.frontier.revisits import Schedule
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome
+from focused.store.prunable import PrunableQueries
 from focused.topics.options import Options
 
 _BATCH = 5000
@@ -28,6 +31,8 @@ class Maintenance:
         self.awaits_examples = False
         self.retry_at = inf
         self.revisit_at = inf
+        self.schedule = Schedule(min(filter(None, (topic.definition.revisit for topic in active)), default=None))
+        self._watched_until = -inf
         self._revisions: list[int] = []  # of the classifiers, when pruned pages were last looked for
         self._refetched: set[int] = set()
 
@@ -46,6 +51,7 @@ class Maintenance:
                 unread = [each.source for each in step.db.topics.examples(topic.name) if each.text is None]
                 step.start_from(topic, [Entry.of(url) for url in topic.definition.seeds])
                 step.start_from(topic, [Entry.of(url, kind=Kind.EXAMPLE) for url in unread])
+            step.start_from(topic, [Entry.of(url) for url in topic.definition.pinned if topic in self.active])
             self.awaits_examples |= collect_examples(step, topic) and topic in self.active and not refresh
             if topic.digest(step.db) == reviewed[topic.name]:
                 topic.restore(step.db)
@@ -57,7 +63,7 @@ class Maintenance:
         for waiting in self._batches(step, State.DEFERRED, None) if not is_joining else ():
             replace(step, offers=[]).requeue([entry for entry in waiting if is_hosts_failure(entry.reason)])
         self.release_what_is_due(step, is_watching=False)
-        if refresh:
+        if step.is_refresh:
             self.queue_revisits(step, options.watch, everything=refresh == "all" and not is_joining)
         self.fetch_pruned_bodies(step)
         for failed in self._batches(step, State.FAILED, None) if options.retry_failed else ():
@@ -101,17 +107,23 @@ class Maintenance:
         if (revisions := [topic.judge.revision for topic in step.topics]) == self._revisions:
             return
         self._revisions = revisions
-        entries = step.db.queue.entries(step.db.pages.pruned_but_relevant() - self._refetched).values()
+        entries = step.db.queue.entries(step.db.of(PrunableQueries).pruned_but_relevant() - self._refetched).values()
         if wanted := [entry for entry in entries if entry.spider in (None, self.spider)]:
             self._refetched.update(entry.key for entry in wanted)
             step.revisit(self.active[0], [replace(entry, etag=None, last_modified=None) for entry in wanted])
 
     def queue_revisits(self, step: Step, is_watching: bool, everything: bool = False) -> None:
+        if step.steady >= self._watched_until:
+            self.schedule.watched = watched_keys(step.db, [topic.definition for topic in self.active])
+            self._watched_until = step.steady + self.schedule.interval / 2
+            step.db.watching.make_due_within(
+                self.schedule.watched, self.schedule.interval, step.now, self.schedule.is_set
+            )
         # Pages that are gone have left the state DONE, and are the only others with a due time.
         states, due_by = (State.DONE, State.FAILED, State.SKIPPED, State.REDIRECTED), inf if everything else step.now
         for done in (batch for state in states for batch in self._batches(step, state, due_by)):
             step.revisit(self.active[0], done)
-        self.revisit_at = step.steady + _WATCH_INTERVAL if is_watching else inf
+        self.revisit_at = step.steady + min(_WATCH_INTERVAL, self.schedule.interval / 20) if is_watching else inf
 
     def _batches(self, step: Step, state: State, due_by: float | None) -> Iterator[list[Entry]]:
         after = None

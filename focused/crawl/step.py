@@ -7,6 +7,7 @@ from focused.crawl.topic_state import TopicState
 from focused.frontier.addresses import name_of
 from focused.frontier.admission import LinkHook, admit
 from focused.frontier.outages import Findings
+from focused.frontier.revisits import Schedule
 from focused.frontier.robots import Robots, Rules
 from focused.frontier.traps import Traps
 from focused.records.entry import LISTINGS, Entry, Kind, State
@@ -31,6 +32,7 @@ class Step:
     traps: Traps = field(default_factory=lambda: Traps(0))
     is_refresh: bool = False
     skew: float = 0.0  # how far the system's clock was set back since the run began
+    schedule: Schedule = field(default_factory=Schedule)
     findings: Findings = field(default_factory=Findings)  # about outages
     totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
     has_new_revisits: bool = False

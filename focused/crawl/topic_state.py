@@ -27,7 +27,16 @@ from focused.topics.topic import Topic
 _SAMPLE_SIZE = 2000
 # These change what is fetched next, but no verdict and no evidence.
 _NOT_REVIEWED = {
-    *("seeds", "min_link_score", "max_pages_per_host", *AddedFields.model_fields),
+    *(
+        "seeds",
+        "min_link_score",
+        "max_pages_per_host",
+        "revisit",
+        "pinned",
+        "ignore",
+        "alerts",
+        *AddedFields.model_fields,
+    ),
     *("examples", "negative_examples", "dictionary"),  # what these name is in the digest instead
 }
 

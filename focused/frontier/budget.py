@@ -38,6 +38,11 @@ class Budget:
         else:
             self._dry_because = None
 
+    @property
+    def only_revisits(self) -> bool:
+        """A watch does not end when its topic runs dry. It follows links again when it finds a relevant page."""
+        return bool(self.options.refresh or (self.options.watch and self._dry_because))
+
     def has_room(self, out: int) -> bool:
         """Whether one more request could be over a limit, if it and all those that are out succeed."""
         limits = ((self.options.max_pages, self.fetched), (self.options.max_relevant, self.relevant))
@@ -53,5 +58,5 @@ class Budget:
             return TIME_UP(f"{options.max_time:g}")
         if options.max_store_size and self.store_size >= options.max_store_size:
             return STORE_FULL(options.max_store_size.human_readable(True))
-        has_limit = options.max_pages or options.max_relevant or options.max_time or options.refresh
+        has_limit = options.max_pages or options.max_relevant or options.max_time or options.refresh or options.watch
         return None if has_limit else self._dry_because

@@ -24,6 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?。！？][”’」』）)\"']?(\[\d+\])*$")
 _ENDING = 40  # characters: a full stop, and the marks of footnotes after it
 _KANA, _HANGUL = re.compile("[\u3040-\u30ff]"), re.compile("[\uac00-\ud7af]")
 _ONLY_ENGLISH = frozenset(["the", "and", "that", "this", "with", "which", "from", "can", "not", "if", "it", "be"])
+_SMALL_WORD, _SMALL_SHARE = re.compile(r" [a-z]{2,3}(?= )"), 0.15
 _NEAR = 1.07  # names and code are about as far from any language, so a narrow lead tells nothing
 _LEAST_ENGLISH, _ENGLISH_SHARE = 3, 0.06
 _EVERYDAY = """
@@ -54,7 +55,8 @@ def language(text: str, declared: str | None = None) -> str | None:
     expected, (detected, distance) = code[0] if code else "en", detect_fast(text)
     if detected == "unknown":
         return code[0] if code else None
-    is_near = 0 < detect_fast(text, langs=[expected])[1] <= _NEAR * distance
+    is_prose = len(_SMALL_WORD.findall(text)) >= _SMALL_SHARE * len(words)
+    is_near = not is_prose and 0 < detect_fast(text, langs=[expected])[1] <= _NEAR * distance
     return expected if is_near and (code or text.replace("\xa0", " ").isascii()) else str(detected)
 
 

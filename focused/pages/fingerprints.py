@@ -1,4 +1,4 @@
-"""Telling whether a page has changed, or is a copy of another."""
+"""Telling whether a page is a copy of another."""
 
 import re
 from collections import Counter
@@ -15,14 +15,14 @@ _FURNITURE = sum(HINTS[name] for name in ("nav", "aside", "footer", "advert", "r
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _NUMERIC_DAY = r"\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _DAY = rf"(?:{_NUMERIC_DAY}|\d\d? {_MONTH},? \d{{4}}|{_MONTH} \d\d?,? \d{{4}})"
-_DATE = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?{_DAY}"
-_CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+-]\d\d:?\d\d))?"
+DATE = rf"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{{0,6}},? )?{_DAY}"
+CLOCK = r"\d\d?:\d\d(?::\d\d(?:\.\d{1,9})?)?(?: ?[ap]m)?(?: ?(?:z|utc|gmt|[+-]\d\d:?\d\d))?"
 _CUE = r"(?:updated|generated|rendered|retrieved|served|today(?: is)?|as of|time|更新(?:于|时间)?|时间|今天是?)"
 # A date or an hour in a sentence may be the news itself, so only those that look like stamps are left out.
 _STAMP = re.compile(
-    rf"{_DATE}(?:[ t,]{{1,2}}| at ){_CLOCK}|\d\d?:\d\d:\d\d(?:\.\d{{1,9}})?|^{_DATE}$"
+    rf"{DATE}(?:[ t,]{{1,2}}| at ){CLOCK}|\d\d?:\d\d:\d\d(?:\.\d{{1,9}})?|^{DATE}$"
     rf"|{_CUE}(?: on| at| in)?[:： ]{{0,2}}"
-    rf"(?:{_DATE}(?:(?:[ t,]{{1,2}}| at ){_CLOCK})?|{_CLOCK}|[\d.]{{1,20}} ?(?:ms|s|seconds)\b)"
+    rf"(?:{DATE}(?:(?:[ t,]{{1,2}}| at ){CLOCK})?|{CLOCK}|[\d.]{{1,20}} ?(?:ms|s|seconds)\b)"
     r"|\b\d{1,4} (?:second|minute|hour|day|week|month)s? ago|\d{1,4} ?(?:秒|分钟|小时|天)前"
     r"|\b\d[\d,]{0,12} (?:views|visitors)|(?:阅读|浏览)(?:量|次数)?[:： ]{0,2}\d{1,12}",
     re.IGNORECASE | re.MULTILINE,
@@ -30,7 +30,7 @@ _STAMP = re.compile(
 _PRICE = re.compile(r"[$€£¥￥]\s?\d[\d.,]{0,15}|(?<![\d.,])\d[\d.,]{0,15}\s?(?:[元€]|USD|EUR|GBP|CNY)")
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+")
 _TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|{_WORD.pattern}")
-_ANY_DATE = re.compile(rf"{_DATE}|\d{{4}}年|\d\d?月(?:\d\d?日)?|\b{_MONTH} \d\d?\b", re.IGNORECASE)
+_ANY_DATE = re.compile(rf"{DATE}|\d{{4}}年|\d\d?月(?:\d\d?日)?|\b{_MONTH} \d\d?\b", re.IGNORECASE)
 _COMPARED = 100_000  # characters
 _SHORTEST_ID = 8  # a page may print the session id from its URL
 _TABLE_FIGURES = 3  # fewer may be counters
@@ -104,41 +104,34 @@ def _runs(words: list[str], length: int) -> set[tuple[str, ...]]:
     return set(zip(*(words[start:] for start in range(min(length, len(words)))), strict=False))
 
 
-def essence(page: Page) -> str:
-    """What a page says, without menus, adverts and timestamps.
-
-    Of an article, that is its content. A hub may be there for links that are no content, so of any other page all
-    counts that is not marked as furniture.
-    """
-    is_article = page.page_type == "article" and len(page.text) >= _WHOLE_ARTICLE
-    least, kept = LIKELY if is_article else EXCLUDED + 1, list(page.likelihoods)
+def shown_likelihoods(page: Page) -> list[int]:
+    """With EXCLUDED for what is marked as a menu, a sidebar or an advert, and is no content."""
+    kept = list(page.likelihoods)
     sizes = [0, *accumulate(len(block.text) * (each >= LIKELY) for block, each in zip(page.blocks, kept, strict=True))]
     for box in page.boxes:
         # A wrapper of the whole page may be called "has-ads".
         if box.hints & _FURNITURE and 2 * (sizes[box.end] - sizes[box.start]) <= sizes[-1]:
             floor = CERTAIN if box.hints & HINTS["advert"] else LIKELY
             kept[box.start : box.end] = [each if each >= floor else EXCLUDED for each in kept[box.start : box.end]]
-    text = "\n".join(
-        [page.title, *(block.text for block, each in zip(page.blocks, kept, strict=True) if each >= least)]
-    )
-    return _without_stamps(text)
+    return kept
 
 
-def says_the_same(old: Page, new: Page) -> bool:
-    """Whether a new fetch brought no news."""
-    if old.reading == new.reading:
-        # A counter in the margin may tip the reader's choice, so the choice alone is no news.
-        return essence(old) == essence(new) or _shown(old) == _shown(new)
-    if old.boxes:
-        return _shown(old) == _shown(new)
-    # Only a text is left of the old one, which another reader chose.
-    letters = "".join(tokens_of(_shown(new)))
+def is_whole_article(page: Page) -> bool:
+    return page.page_type == "article" and len(page.text) >= _WHOLE_ARTICLE
+
+
+def _essence(page: Page) -> str:
+    """What a page says. Of an article, that is its content. A hub may be there for links that are no content."""
+    least = LIKELY if is_whole_article(page) else EXCLUDED + 1
+    shown = (block.text for block, each in zip(page.blocks, shown_likelihoods(page), strict=True) if each >= least)
+    return _without_stamps("\n".join([page.title, *shown]))
+
+
+def has_same_text(old: Page, new: Page) -> bool:
+    """For an old page of which only a text is left, which another reader chose."""
+    letters = "".join(tokens_of(_without_stamps(plain_text(new.blocks))))
     is_kept = all("".join(tokens_of(_without_stamps(block.text[:_COMPARED]))) in letters for block in old.blocks[:2000])
     return is_kept and share_kept(new.text, f"{old.title}\n{old.text}") >= _SAME_READING
-
-
-def _shown(page: Page) -> str:
-    return _without_stamps(plain_text(page.blocks))
 
 
 def _without_stamps(text: str) -> str:
@@ -148,7 +141,7 @@ def _without_stamps(text: str) -> str:
 def likeness(first: Page, second: Page, least_words: int) -> float:
     """From 0 to 1. A shared frame makes no likeness without shared content, nor does a shared introduction."""
     ours, theirs = (_without_stamps(f"{page.title}\n{page.text}") for page in (first, second))
-    return min(resemblance(ours, theirs, 1), resemblance(essence(first), essence(second), least_words))
+    return min(resemblance(ours, theirs, 1), resemblance(_essence(first), _essence(second), least_words))
 
 
 def resemblance(first: str, second: str, least_words: int) -> float:

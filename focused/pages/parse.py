@@ -95,7 +95,7 @@ def _marks(draft: Draft, selectors: Selectors) -> Marks:
     if not content and draft.unshown_content and tree.body:
         tree.body.insert_child(quick_tree(f"<div>{draft.unshown_content}").css("div")[0])
         content = tree.css("body > div")[-1:]
-    return Marks(content, [*select(tree, selectors.exclude), *draft.exclude], draft.page_type)
+    return Marks(content, [*select(tree, selectors.exclude), *draft.exclude], draft.page_type, selectors.ignore)
 
 
 def parse_safely(download: Download, selectors: Selectors, fetched: float | None = None) -> Page:

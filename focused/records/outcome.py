@@ -26,6 +26,9 @@ class Change(StrEnum):
     GONE = "gone"
 
 
+MINOR = "minor"  # in place of a Change, for a version that is not worth reporting
+
+
 @dataclass(frozen=True, slots=True)
 class OwnRequest:
     """A request that a spider made itself."""
@@ -66,6 +69,7 @@ class Outcome:
     flags: set[str] = field(default_factory=set)  # for features
     # Set by the commit:
     change: Change | None = None
+    relevant_before: list[str] = field(default_factory=list)  # the topics of the version that it replaces
     is_listed: bool = True  # False for a copy, and for a page that asks not to be indexed
 
     @property

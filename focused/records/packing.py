@@ -28,7 +28,7 @@ def unpack_page(packed: bytes) -> Page:
     values = from_json(zstd.decompress(packed))
     for block in (*values["blocks"], *values["added"], *values["continued"]):
         block[2] = tuple(map(tuple, block[2]))  # its spans
-    values["overruled"] = list(map(tuple, values["overruled"]))
+    values |= {name: list(map(tuple, values[name])) for name in ("overruled", "masked")}
     return Page.from_plain(values)
 
 

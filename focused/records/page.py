@@ -74,6 +74,7 @@ class Page:
     added: list[Block] = field(default_factory=list)  # content from beyond its body, such as what a spider found
     continued: list[Block] = field(default_factory=list)  # the content of its later parts
     overruled: list[tuple[int, int]] = field(default_factory=list)  # by the site's template: a block, its likelihood
+    masked: list[tuple[int, str]] = field(default_factory=list)  # a block, its text without what `ignore` selects
     window_title: str = ""  # as <title> has it
     author: str | None = None
     published: str | None = None  # an ISO date
@@ -148,6 +149,7 @@ class Selectors(NamedTuple):
 
     content: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()  # only in comparing versions
 
 
 class Packed(NamedTuple):

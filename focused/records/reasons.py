@@ -118,3 +118,6 @@ DETOUR = declare("detour", "a temporary redirect")
 def status_of(reason: Reason | None) -> int:
     """The HTTP status that is the reason, or else 0."""
     return int(str(reason.values[0])) if reason and reason.code == HTTP.code else 0
+
+
+NOT_FOUND = (HTTP(404), HTTP(410), SOFT_404)

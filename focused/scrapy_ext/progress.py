@@ -65,12 +65,14 @@ class Progress(SessionPart):
             self.session.crawl.store.close()
 
     async def _tick(self) -> None:
+        budget, is_watching, fetched = self.session.crawl.budget, self.session.crawl.options.watch, -1
         for tick in count(1):
             await asyncio.sleep(_LIVE_INTERVAL)
             self._announce_outage()
             if self._console.is_terminal:
                 self._live.update(self._line(), refresh=True)
-            elif tick % int(_LOG_INTERVAL / _LIVE_INTERVAL) == 0:
+            elif tick % int(_LOG_INTERVAL / _LIVE_INTERVAL) == 0 and (fetched != budget.fetched or not is_watching):
+                fetched = budget.fetched
                 self._console.print(self._line())
 
     def _line(self) -> Text:
@@ -79,7 +81,7 @@ class Progress(SessionPart):
         seconds = max(crawl.clock() - crawl.budget.started_at, 0.001)
         of = f" of {crawl.options.max_pages:,}" if crawl.options.max_pages else ""
         line = Text(f"{fetched:,}{of} pages", "bold")
-        if crawl.options.refresh:
+        if crawl.options.refresh or crawl.options.watch:
             line.append(f" · {crawl.tally.results[Result.NOT_MODIFIED]:,} not modified")
             line.append("".join(f" · {crawl.tally.changes[change]:,} {change}" for change in Change), "green")
         else:
@@ -124,6 +126,8 @@ class Progress(SessionPart):
             show(Text.assemble(f"  {printable(pages[key].title[:60])}  ", (printable(pages[key].url), "dim")))
         store = shlex.quote(crawl.store.name)
         show("\nNext", style="bold")
+        if crawl.options.refresh or crawl.options.watch:
+            show(f"  focused changes --store {store} --unseen")
         show(f"  focused export --store {store} --output pages.jsonl")
         show(f"  focused status --store {store}")
         if status.queued and not crawl.options.refresh:

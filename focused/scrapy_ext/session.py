@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, Self, TypeVar
@@ -50,6 +50,7 @@ class Session:
         self.has_all_starts = False  # the spider has given its first requests
         self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
         self.room = Room()
+        self.at_end: list[Callable[[], Awaitable[None]]] = []  # while the store is still open
         self._thread = ThreadPoolExecutor(1, "focused-crawl")
         self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
         self._starts: list[Entry] = []
@@ -108,6 +109,9 @@ class Session:
             await self.in_thread(
                 self.crawl.close, self.error.reason if self.error else self.stopped_because or NOT_KNOWN
             )
+        for call in self.at_end:
+            with self.stopping_on_error():
+                await call()
         self._thread.shutdown()
         self.analysers.close()
 

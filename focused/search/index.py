@@ -112,7 +112,7 @@ class Index:
             if self._progress:
                 self._progress(last - sequence)
             with self.store.read() as db:  # short, or a running crawl's log could not be emptied
-                changes = db.changes.log(sequence, limit=_BATCH, with_noindex=True)
+                changes = db.changes.log(sequence, limit=_BATCH, with_noindex=True, with_minor=True)
             self._replace(writer, list(dict.fromkeys(change.key for change in changes)))
             sequence = changes[-1].sequence if changes else last
             if sequence >= last:

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from focused.language.folding import fold
 from focused.records.errors import FocusedError
-from focused.topics.options import parse_duration
+from focused.topics.fields import parse_duration
 
 _DAY = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?")
 
@@ -17,7 +17,7 @@ def parse_moment(typed: str, end_of_day: bool = False) -> float:
     try:
         if day := _DAY.fullmatch(text):
             return (datetime(int(day[1]), int(day[2]), int(day[3])) + timedelta(days=end_of_day)).timestamp()
-        if text.endswith(tuple("smhd")) or (text.isdecimal() and len(text) != 8):
+        if text.endswith(tuple("smhdw")) or (text.isdecimal() and len(text) != 8):
             return time.time() - float(parse_duration(text))
         return datetime.fromisoformat(text.upper()).timestamp()
     except (ValueError, OverflowError):

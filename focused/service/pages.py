@@ -12,11 +12,12 @@ from focused.export.commonmark import markdown
 from focused.export.rows import hash_of
 from focused.language.summary import summary
 from focused.records.document import PageType
+from focused.records.event import Event
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint
 from focused.search.snippets import snippet
 from focused.service.errors import NotFound
-from focused.service.events import Event, moment, page_history, page_id
+from focused.service.events import moment, page_history, page_id
 from focused.service.explain import Explainer
 from focused.store import Database
 from focused.store.overview import OverviewQueries

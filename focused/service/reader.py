@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Self
 
 from focused.export.rows import JudgedPage, Row, item_rows, judged_pages
+from focused.records.event import Event
 from focused.records.urls import fingerprint, resolve
-from focused.service.events import Event, read_events
+from focused.service.events import read_events
 from focused.service.status import read_status
 from focused.service.stores import opened
 from focused.store import Database
@@ -48,7 +49,7 @@ class StoreReader:
 
     def changes(self, after: int = 0) -> Iterator[Row]:
         """New, changed and gone pages, oldest first. Pass the last `sequence` to go on from there."""
-        return map(Event.row, read_events(self._store, after))
+        return map(Event.row, read_events(self._store, after=after))
 
     def items(self) -> list[Row]:
         """What per-site spiders made."""

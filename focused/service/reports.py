@@ -1,15 +1,19 @@
-"""A feature's share of `status`, `inspect` and `export`."""
+"""A feature's share of `status`, `inspect`, `export` and alerts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
+from focused.records.event import Event
 from focused.records.feature import parts
 
 if TYPE_CHECKING:  # the command line loads this module for its flags, and must start quickly
     from focused.records.page import Download
     from focused.store import Database
+    from focused.topics.topic import Topic
+
+AlertCheck = Callable[["Database", Event], list[str]]  # what to say of an event; nothing if it is not wanted
 
 
 class ExportFlag(NamedTuple):
@@ -46,6 +50,10 @@ class Report:
     def line(self, found: Mapping[str, Any]) -> str:
         """One thing that `find` returned, for people."""
         return ""
+
+    def alert(self, topic: "Topic", text: str) -> AlertCheck | None:
+        """For an entry of `alerts` that is this feature's, and no search query."""
+        return None
 
     def export(self, path: Path, db: "Database", topic: str | None, include_irrelevant: bool) -> int:
         """Return the count."""

@@ -7,11 +7,12 @@ from typing import Any
 
 from focused.crawl.setup.editing import save_plan
 from focused.service.errors import Conflict
+from focused.service.stores import exists, reading
 from focused.store import Database, Store
 from focused.store.overview import OverviewQueries
 from focused.store.runs import Run
 from focused.topics.options import Options
-from focused.topics.plan import Plan
+from focused.topics.plan import SUBJECT, Plan
 from focused.topics.topic import Topic
 
 __all__ = ["Run"]
@@ -23,6 +24,15 @@ _KEPT = Options.model_fields.keys() - {"refresh", "watch", "retry_failed", "max_
 
 def latest_run(db: Database) -> Run | None:
     return db.runs.latest()
+
+
+def spider_for(arguments: Mapping[str, Any]) -> str:
+    """A store goes on with the spider that its topic, or else its last run, had."""
+    address, names_a_topic = arguments.get("store"), any(arguments.get(name) for name in (*SUBJECT, "topic"))
+    if names_a_topic or not (address and exists(address)):
+        return "topic"
+    with reading(address) as db:
+        return db.runs.spider_of(arguments.get("name"))
 
 
 def is_crawling(db: Database) -> bool:

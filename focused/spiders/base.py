@@ -19,6 +19,7 @@ from focused.items import PageItem
 from focused.records.feature import parts
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.handlers.tls import tls_context
+from focused.scrapy_ext.notifier import receivers_of
 from focused.scrapy_ext.session import Session
 from focused.store import Store
 from focused.topics.fields import field_name, validate
@@ -56,6 +57,8 @@ class FocusedSpider(Spider):
             preflight(plan.topics or [validate(Topic, plan.changes)], crawler.settings)
         if crawler.settings["FOCUSED_CERTIFICATES"]:
             tls_context(crawler.settings)
+        if plan.options.refresh or plan.options.watch:
+            receivers_of(crawler.settings)
         store = Store.open(plan.store, create=bool(plan.topics))
         try:
             store.claim()

@@ -27,6 +27,7 @@ from focused.store.templates import TemplateQueries
 from focused.store.topics import TopicQueries
 from focused.store.verdicts import VerdictQueries
 from focused.store.waiting import when_unlocked
+from focused.store.watching import WatchQueries
 from focused.store.workers import WorkerQueries
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class Database:
         self.runs = RunQueries(connection)
         self.templates = TemplateQueries(connection)
         self.topics = TopicQueries(connection)
+        self.watching = WatchQueries(connection)
         self.workers = WorkerQueries(connection)
         self.verdicts = VerdictQueries(connection)
 
@@ -204,6 +206,15 @@ class Store:
     def empty_log(self) -> None:
         if not self.is_shared:
             sqlite.empty_log(self._engine)
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[bool]:
+        """Whether no other worker has it. On SQLite, a crawl is alone anyway."""
+        if not self.is_shared:
+            yield True
+            return
+        with self.read() as db:
+            yield postgres.take_turn(db.connection, name)
 
     def claim(self) -> None:
         """Take the store for this process's crawl. The system lets go of it when the process ends, however it does."""

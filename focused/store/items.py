@@ -36,6 +36,13 @@ class ItemQueries(Queries):
             self.connection.execute(insert(items), rows)
         return bool(ended or rows)
 
+    def made_with(self, key: int, since: float) -> list[str]:
+        """The fields of the request's current items that are as young as this."""
+        query = select(items.c.fields).where(
+            items.c.key == key, items.c.ended_at.is_(None), items.c.created_at >= since
+        )
+        return list(self.connection.scalars(query))
+
     def all(self, kind: str | None = None, with_ended: bool = False) -> Iterator[StoredItem]:
         """Oldest first. `kind` is the name of an item's class."""
         query = select(items).where(true() if kind is None else items.c.type == kind)

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Integer, Row, Select, bindparam, func, insert, select, update
+from sqlalchemy import Integer, Row, Select, bindparam, delete, func, insert, select, update
 
 from focused.records.entry import Entry
 from focused.records.headers import HeaderLine
-from focused.records.outcome import Change
+from focused.records.outcome import MINOR, Change
 from focused.records.packing import pack, unpack_body, unpack_page
 from focused.records.page import Analysis, ChangeHistory, Download, Page
 from focused.records.terms import Ints, Terms
-from focused.store.schema import features, pages, topics, verdicts, versions
+from focused.store.schema import features, pages, versions
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 200
@@ -38,13 +38,8 @@ _NAMESAKES = (
     .order_by(func.abs(pages.c.length - bindparam("length")))
     .limit(bindparam("limit", type_=Integer))
 )
-_IS_LATEST = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence).exists()
-_IS_OLD = versions.c.page.is_not(None) & ~_IS_LATEST
-# With every topic named, the verdicts are found by their key.
-_IS_WANTED = select(verdicts.c.key).where(
-    verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == versions.c.key, verdicts.c.relevant
-)
-_IS_OFF_TOPIC = versions.c.body.is_not(None) & ~_IS_WANTED.exists()
+IS_LATEST = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence).exists()
+_DROP_MINOR = delete(versions).where(versions.c.key == bindparam("page_key"), versions.c.change == MINOR, IS_LATEST)
 IS_LISTED = ~pages.c.gone & pages.c.copy_of.is_(None) & ~pages.c.noindex
 
 
@@ -117,7 +112,7 @@ def _header_lines(stored: str) -> list[HeaderLine]:
 @dataclass(frozen=True, slots=True)
 class NewVersion:
     entry: Entry
-    change: Change
+    change: str  # a Change, or MINOR
     download: Download
     analysis: Analysis
     follow_links: bool
@@ -168,12 +163,16 @@ class PageQueries(Queries):
         query = select(pages.c.key, pages.c.number).where(pages.c.key.in_(KEYS))
         return {row[0]: row[1] for row in self._with_keys(query, keys)}
 
-    def add_version(self, version: NewVersion, now: float) -> None:
+    def add_version(self, version: NewVersion, now: float) -> int:
+        """Return its sequence number. A minor version takes the place of a minor one before it."""
         key, page, download = version.entry.key, version.analysis.page, version.download
         row = {"key": key, "change": version.change, "fetched_at": now, "status": download.status}
         packed = version.analysis.packed or pack(page, download)
         row |= {"headers": _kept_headers(download), "body": packed.body, "page": packed.page}
-        latest = {"sequence": self.connection.scalar(_ADD_VERSION, row), "digest": packed.digest}
+        if version.change == MINOR:
+            self.connection.execute(_DROP_MINOR, {"page_key": key})
+        sequence: int = self.connection.execute(_ADD_VERSION, row).scalar_one()
+        latest: dict[str, Any] = {"sequence": sequence, "digest": packed.digest}
         latest |= {"url": page.url, "title": page.title, "follow_links": version.follow_links}
         latest |= {"fetched_at": now, "checked_at": now, "gone": False, "noindex": page.noindex}
         latest |= {"copy_of": version.copy_of, "title_key": version.title_key, "length": len(page.text)}
@@ -185,6 +184,7 @@ class PageQueries(Queries):
             number = self.connection.scalar(_UPDATE_PAGE, latest | {"page_key": key})
             self._free_copies(key)
         self.save_features([(number, version.analysis)])
+        return sequence
 
     def save_features(self, numbered: Iterable[tuple[int, Analysis]]) -> None:
         rows = [
@@ -223,26 +223,6 @@ class PageQueries(Queries):
         if heir is not None:
             self.connection.execute(update(pages).where(pages.c.copy_of == key).values(copy_of=heir))
             self.make_original(heir)
-
-    def prunable(self) -> list[tuple[int, int]]:
-        """The versions that `prune` would empty, each with the size of what must be written again."""
-        query = select(versions.c.sequence, func.coalesce(func.length(versions.c.page), 0))
-        rows = self.connection.execute(query.where(_IS_OLD | _IS_OFF_TOPIC).order_by(versions.c.sequence))
-        return [(row[0], row[1]) for row in rows]
-
-    def prune(self, sequences: Sequence[int]) -> tuple[int, int]:
-        """Return how many bodies of off-topic pages, and how many old versions, were emptied among these."""
-        among = update(versions).where(versions.c.sequence.in_(sequences))
-        emptied = self.connection.execute(among.where(_IS_OLD).values(page=None, body=None)).rowcount
-        return self.connection.execute(among.where(_IS_OFF_TOPIC).values(body=None)).rowcount, emptied
-
-    def pruned_but_relevant(self) -> set[int]:
-        is_relevant = select(verdicts.c.key).where(
-            verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == versions.c.key, verdicts.c.relevant
-        )
-        is_latest = select(pages.c.key).where(pages.c.key == versions.c.key, pages.c.sequence == versions.c.sequence)
-        query = select(versions.c.key).where(versions.c.body.is_(None), versions.c.page.is_not(None))
-        return set(self.connection.scalars(query.where(is_relevant.exists(), is_latest.where(IS_LISTED).exists())))
 
     def restore_body(self, stored: StoredPage, download: Download) -> None:
         """Give a pruned page that has not changed its body back, in the version that it has."""

@@ -1,6 +1,6 @@
 """A store in PostgreSQL, which several workers can share."""
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
 from sqlalchemy.exc import ArgumentError
 
 from focused.records.errors import FocusedError
@@ -69,3 +69,8 @@ def compact(engine: Engine) -> None:
     with driver:
         driver.autocommit = True
         driver.execute("VACUUM versions")
+
+
+def take_turn(connection: Connection, name: str) -> bool:
+    """It lasts as long as the transaction."""
+    return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(func.hashtext(name)))))

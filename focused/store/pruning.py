@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from focused.records.feature import parts
 from focused.store.database import Store
+from focused.store.prunable import PrunableQueries
 
 # A step rewrites at most this much, unless one row is larger.
 _BYTES_A_STEP, _ROWS_A_STEP = 2**17, 24
@@ -14,10 +15,10 @@ def prune_store(store: Store) -> tuple[int, int]:
     bodies = versions = 0
     store.empty_log()
     with store.read() as db:
-        prunable = db.pages.prunable()
+        prunable = db.of(PrunableQueries).prunable()
     for sequences in _steps(prunable):
         with store.freeing() as db:
-            emptied = db.pages.prune(sequences)
+            emptied = db.of(PrunableQueries).prune(sequences)
         bodies, versions = bodies + emptied[0], versions + emptied[1]
     store.compact()
     with store.freeing() as db:

@@ -1,7 +1,7 @@
 """Stored pages that are read again from their bodies. No version is added, since nothing changed on the web."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 from sqlalchemy import select, update
 
@@ -9,7 +9,7 @@ from focused.records.packing import pack_page, unpack_body, unpack_page
 from focused.records.page import Download, Page
 from focused.store.responses import unpack_headers
 from focused.store.schema import meta, pages, versions
-from focused.store.sql import Queries, upsert
+from focused.store.sql import KEYS, Queries, upsert
 
 UNREAD = "none"  # the reading of a store whose pages were made from their text
 
@@ -42,11 +42,17 @@ class ReadingQueries(Queries):
         for _ in range(limit):
             if (row := self.connection.execute(query.where(versions.c.sequence > after)).first()) is None:
                 return
-            page, after = unpack_page(row.page), row.sequence
-            download = None
-            if row.body is not None:
-                download = Download.from_lines(page.url, row.status, unpack_headers(row.headers), unpack_body(row.body))
-            yield Version(row.sequence, row.fetched_at, page, download)
+            after = row.sequence
+            yield _version(row)
+
+    def version(self, sequence: int) -> Version | None:
+        """None if it was pruned, or only says that the page is gone."""
+        query = select(versions).where(versions.c.sequence == sequence, versions.c.page.is_not(None))
+        return _version(row) if (row := self.connection.execute(query).first()) else None
+
+    def kept_among(self, sequences: Iterable[int]) -> set[int]:
+        query = select(versions.c.sequence).where(versions.c.sequence.in_(KEYS), versions.c.page.is_not(None))
+        return {row[0] for row in self._with_keys(query, sequences)}
 
     def rewrite(self, sequence: int, page: Page, title_key: int) -> None:
         key = self.connection.scalar(
@@ -61,3 +67,10 @@ class ReadingQueries(Queries):
     def _meta(self, name: str) -> str | None:
         value: str | None = self.connection.scalar(select(meta.c.value).where(meta.c.name == name))
         return value
+
+
+def _version(row: Any) -> Version:
+    page, download = unpack_page(row.page), None
+    if row.body is not None:
+        download = Download.from_lines(page.url, row.status, unpack_headers(row.headers), unpack_body(row.body))
+    return Version(row.sequence, row.fetched_at, page, download)

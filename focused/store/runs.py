@@ -1,5 +1,6 @@
 """Runs: one row each time a crawl is started."""
 
+import json
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
@@ -54,6 +55,15 @@ class RunQueries(Queries):
     def latest(self) -> Run | None:
         row = self.connection.execute(select(runs).order_by(runs.c.id.desc()).limit(1)).first()
         return Run(*row) if row else None
+
+    def spider_of(self, topic: str | None) -> str:
+        """That of the topic's last run. For all topics, a spider with callbacks goes before the plain one."""
+        rows = self.connection.execute(select(runs.c.spider, runs.c.options).order_by(runs.c.id.desc()))
+        spiders = (row[0] for row in rows if topic is None or topic in json.loads(row[1]).get("topics", [topic]))
+        return next((each for each in spiders if topic or not each.endswith(":TopicSpider")), "topic")
+
+    def first_start(self) -> float:
+        return self.connection.scalar(select(runs.c.started_at).order_by(runs.c.id).limit(1)) or 0.0
 
     def is_live(self, now: float) -> bool:
         """Whether a crawl is running. One that was killed counts for a few seconds more."""

@@ -10,19 +10,25 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 from pydantic.fields import FieldInfo
 
 from focused.language.folding import fold
 from focused.records.document import PageType
 from focused.records.errors import FocusedError
 from focused.records.urls import resolve
+from focused.topics.ignoring import is_selector, patterns_in
 
 M = TypeVar("M", bound=BaseModel)
 
 _LANGUAGE_NAMES = dict.fromkeys(["chinese", "cn", "中文", "汉语"], "zh") | dict.fromkeys(
     ["english", "英文", "英语"], "en"
 )
+_UNITS = {
+    1: " s sec second seconds 秒", 60: "m min minute minutes 分钟", 3600: "h hour hours 小时", 86_400: "d day days 天",
+    604_800: "w week weeks 周",
+}  # fmt: skip
+_SECONDS = {name: seconds for seconds, names in _UNITS.items() for name in names.split(" ")}
 _SEPARATOR = re.compile(r"[,;，、；\n]")
 _BARE_ADDRESS = re.compile(r"[\w-]+(\.[\w-]+)+(:\d+)?([/?]|$)")
 _SCHEME = r"(?:https?|ftp)://"
@@ -154,6 +160,23 @@ def _selector(text: str) -> str:
     return text
 
 
+def _ignored(text: str) -> str:
+    if is_selector(text):
+        return _selector(text)
+    if re.fullmatch(_pattern(patterns_in([text])[0]), ""):
+        raise ValueError(f"{text!r} matches everywhere, so it would hide every short line")
+    return text
+
+
+def parse_duration(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"\s*(\d*\.?\d+)\s*(\w*)\s*", fold(value))
+    if not match or match[2] not in _SECONDS:
+        raise ValueError(f"{value!r} is not a length of time, such as 90, 0.5s, 30m, 2h or 7d")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
 def page_type(text: str) -> str:
     if (name := fold(text).removesuffix("s")) not in get_args(PageType):
         raise ValueError(f"{text!r} is not a type of page: they are {', '.join(get_args(PageType))}")
@@ -183,6 +206,13 @@ Patterns = Annotated[
 CssSelectors = Annotated[
     list[Annotated[str, AfterValidator(_selector)]], BeforeValidator(_one_or_many), Hint("CSS", has_backslashes=True)
 ]
+Ignored = Annotated[
+    list[Annotated[str, AfterValidator(_ignored)]],
+    BeforeValidator(_one_or_many),
+    Hint("CSS_OR_REGEX", has_backslashes=True),
+]
+Queries = Annotated[list[Annotated[str, Field(max_length=1000)]], BeforeValidator(_one_or_many), Hint("QUERY")]
+Duration = Annotated[float, BeforeValidator(parse_duration), Hint("SECONDS")]
 Table = Annotated[dict[str, Any], BeforeValidator(_from_json), Hint("JSON")]
 ValueSets = Annotated[dict[str, Annotated[Words, BeforeValidator(_as_texts)]], BeforeValidator(_from_json)]
 

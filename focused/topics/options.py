@@ -1,27 +1,12 @@
 """What one run is asked to do. Unlike a topic, none of it outlasts the run."""
 
-import re
 from ipaddress import ip_network
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, ByteSize, ConfigDict, Field
+from pydantic import AfterValidator, ByteSize, ConfigDict, Field
 
 from focused.topics.added import AddedOptions
-from focused.topics.fields import Hint, Words
-
-_SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400}
-
-
-def parse_duration(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    match = re.fullmatch(r"\s*(\d*\.?\d+)\s*([smhd]?)\s*", value.lower())
-    if not match:
-        raise ValueError(f"{value!r} is not a length of time, such as 90, 0.5s, 30m, 2h or 7d")
-    return float(match[1]) * _SECONDS[match[2]]
-
-
-Duration = Annotated[float, BeforeValidator(parse_duration), Hint("SECONDS")]
+from focused.topics.fields import Duration, Hint, Words
 
 
 def _networks(texts: list[str]) -> list[str]:
@@ -71,7 +56,7 @@ class Options(AddedOptions):
         description="Extra processes that analyse pages. By default one for each spare core, up to 4.",
     )
     retry_failed: bool = Field(False, description="Try again the URLs that failed in earlier runs.")
-    watch: bool = Field(False, description="Keep a refresh running, and revisit each page when it is due.")
+    watch: bool = Field(False, description="Keep running, and revisit each page when it is due.")
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
         None, description="Revisit stored pages instead of crawling: 'due' or 'all'."
     )

@@ -44,8 +44,6 @@ def make_plan(arguments: Mapping[str, Any], defaults: Mapping[str, Any] | None =
         sources = [sources] if "=" in sources else validate(Arguments, {"topic": sources}).topic
     validate(Arguments, defaults | given)  # names a mistake, whichever model it belongs to
     options = validate(Options, _fields_of(Options, defaults | given))
-    if options.watch and not options.refresh:
-        raise FocusedError("watch is for a refresh: give refresh=due too")
     if "near_concepts" in given:
         raise FocusedError("near_concepts is filled in from the ontology: give concepts")
     changes = checked(_fields_of(Topic, given))

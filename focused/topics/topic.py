@@ -13,12 +13,15 @@ from focused.topics.added import AddedFields, added_fields
 from focused.topics.fields import (
     CssSelectors,
     Domains,
+    Duration,
     File,
     Hint,
+    Ignored,
     Languages,
     PageTypes,
     Patterns,
     Places,
+    Queries,
     Table,
     Urls,
     Words,
@@ -48,6 +51,15 @@ class Topic(AddedFields):
     exclude: CssSelectors = Field([], description="Elements that are never content.")
     page_types: PageTypes = Field([], description="The types of page to keep. By default all but list.")
     languages: Languages = Field([], description="The languages to keep and prefer, such as zh,en. By default all.")
+
+    revisit: Annotated[Duration | None, Hint("TIME")] = Field(
+        None,
+        ge=1,
+        description="The longest that a seed or a productive list goes unchecked, such as 6h. By default a day.",
+    )
+    pinned: Urls = Field([], description="Pages to check as often as the seeds, and to report on in any case.")
+    ignore: Ignored = Field([], description="What is no change: CSS selectors and regular expressions.")
+    alerts: Queries = Field([], description="Tell only of pages that match one of these search queries.")
 
     classifier: Name = Field("self-training", description="How pages are judged: a name or a dotted path.")
     model: File = Field(None, description="A classifier that `focused train` saved.")

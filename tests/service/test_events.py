@@ -1,7 +1,7 @@
 import pytest
 
 from focused.service import events
-from focused.service.events import read_events
+from focused.service.events import Wanted, read_events
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 PAGES = {
@@ -17,7 +17,11 @@ def test_the_cursor_goes_both_ways_and_past_what_is_filtered_out(store, monkeypa
     Offline(PAGES, store, keywords="bird,nest", seeds="http://a.test/").run()
     nest, train, egg = read_events(store)
     assert [each.url for each in (nest, train, egg)] == list(PAGES)
-    assert list(read_events(store, nest.sequence)) == [train, egg]
+    assert list(read_events(store, after=nest.sequence)) == [train, egg]
     assert list(read_events(store, before=egg.sequence, newest_first=True)) == [train, nest]
-    assert list(read_events(store, relevant_only=True)) == [nest, egg]
-    assert list(read_events(store, change="gone")) == list(read_events(store, since=egg.at.timestamp() + 1)) == []
+    assert list(read_events(store, Wanted(relevant_only=True))) == [nest, egg]
+    assert (
+        list(read_events(store, Wanted(change="gone")))
+        == list(read_events(store, Wanted(since=egg.at.timestamp() + 1)))
+        == []
+    )

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from focused.crawl.commit.arrivals import note_arrivals
 from focused.crawl.commit.session_ids import under_first_ids
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState, View
@@ -19,7 +20,7 @@ from focused.records.outcome import OwnRequest
 from focused.records.page import Analysis, Link, Page, Verdict
 from focused.records.priority import SUSPECT, UNEARNED, Tier
 from focused.records.reason import Reason
-from focused.records.reasons import NOFOLLOW, NOTHING_NEW, OTHER_LANGUAGE
+from focused.records.reasons import NOFOLLOW, NOT_FOUND, NOTHING_NEW, OTHER_LANGUAGE
 from focused.records.terms import Floats, TermRuns
 from focused.records.urls import fingerprint, host_of
 from focused.strategies import Candidates, Links, Visit
@@ -64,12 +65,16 @@ class Linker:
         self.numbers = step.db.pages.numbers(keys) if reviewing else {}
         self.copies = step.db.pages.copies_among(source.entry.key for source in self.sources)
         self.new_keys: set[int] = set()
+        self.unknown: set[int] = set()  # those, and the ones that led nowhere until now
         self.changed: dict[int, Entry] = {}
 
     def link(self, topics: Sequence[TopicState]) -> None:
         refusals: dict[tuple[int, int], Reason] = {}
         accepted: set[tuple[int, int]] = set()
         chosen = [self._choose(topic, refusals, accepted) for topic in topics]
+        for source, targets in zip(self.sources, self.targets, strict=True):
+            if source.tier and not source.is_first_visit:
+                note_arrivals(self.step, source.analysis.page, [link for _, link, _ in targets], self.unknown)
         self.step.db.queue.add(self.entries[key] for key in self.new_keys)
         self.step.db.queue.save(entry for key, entry in self.changed.items() if key not in self.new_keys)
         if not self.reviewing:
@@ -91,6 +96,8 @@ class Linker:
                 entry = self.entries.get(link.key)
                 if entry and entry.reason == NOTHING_NEW and entry.state == State.SKIPPED:
                     entry = None  # this page may be a better way to it
+                elif entry and source.tier and source.analysis.page.blocks and _was_missing(entry):
+                    entry = None
                 if entry and not (
                     entry.is_waiting or (own and own.again) or self.numbers.get(link.key, 0) > source.number
                 ):
@@ -102,7 +109,7 @@ class Linker:
                 indices.append(index)
                 if own or entry is None or depth < entry.depth:
                     self._note(source, link, own, entry)
-                if source.tier and link.key in self.new_keys:
+                if source.tier and link.key in self.unknown and (own or self._is_due(topic, source, link)):
                     boosts[link.key] = int(source.tier), 0.0
                 elif own and own.priority:
                     boosts[link.key] = 0, own.priority
@@ -111,6 +118,13 @@ class Linker:
                 elif link.key in bonuses:
                     boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
         return chosen, boosts
+
+    def _is_due(self, topic: TopicState, source: SourcePage, link: Link) -> bool:
+        """Whether a link that has just come up is fetched at once. An advert is new at every visit."""
+        is_own = host_of(link.url) == source.entry.host or not source.analysis.page.blocks
+        if source.is_first_visit:
+            return link.in_content and not link.is_pager
+        return (link.in_content or is_own) and not self._goes_last(topic, link)
 
     def _goes_last(self, topic: TopicState, link: Link) -> bool:
         return self.step.traps.is_suspect(link.url) or is_tool(link.url) or _seems_foreign(topic, link)
@@ -148,6 +162,7 @@ class Linker:
     def _note(self, source: SourcePage, link: Link, own: OwnRequest | None, known: Entry | None) -> None:
         depth, parent = source.entry.depth + 1, source.entry.key
         if known is None:
+            self.unknown.add(link.key)
             if link.key not in self.entries:
                 self.new_keys.add(link.key)
             entry = Entry(link.key, link.url, host_of(link.url), depth=depth, parent=parent)
@@ -216,6 +231,11 @@ class Linker:
             Visit(source.entry, source.analysis, source.lead(topic), evidence.take([index]), source.number)
             for index, source in enumerate(self.sources)
         ]
+
+
+def _was_missing(entry: Entry) -> bool:
+    """It was linked before it was published. A page that is gone has a due time of its own."""
+    return entry.reason in NOT_FOUND and entry.due_at is None and not entry.is_waiting
 
 
 def _seems_foreign(topic: TopicState, link: Link) -> bool:

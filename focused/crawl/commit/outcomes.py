@@ -1,6 +1,6 @@
 """Writing outcomes to the store."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from focused.crawl.commit.doubts import screen
@@ -46,7 +46,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     fitting.fit(step.topics[0].analyser)
     screen(step, outcomes, stored)
     rows = [_after(step, outcome) for outcome in outcomes]
-    _judge(step, outcomes)
+    _judge(step, outcomes, stored)
     sources = [_take(step, outcome, row, stored.get(row.key)) for outcome, row in zip(outcomes, rows, strict=True)]
     keep_responses(step, outcomes)
     db.queue.save(rows)
@@ -101,7 +101,7 @@ def _after(step: Step, outcome: Outcome) -> Entry:
     return entry
 
 
-def _judge(step: Step, outcomes: Sequence[Outcome]) -> None:
+def _judge(step: Step, outcomes: Sequence[Outcome], stored: Collection[int]) -> None:
     """Pages come with their verdicts, unless the classifier has learned since, or no pipeline stood in between."""
     for topic in step.topics:
         name, judge = topic.name, topic.judge
@@ -109,7 +109,10 @@ def _judge(step: Step, outcomes: Sequence[Outcome]) -> None:
             o.entry.key: o.analysis.terms for o in outcomes if o.analysis and o.judged_by.get(name) != judge.revision
         }
         renewed = judge.verdicts(stale) if stale else {}
+        before = step.db.verdicts.get(name, stored)
         for outcome in outcomes:
+            if outcome.entry.key in before and before[outcome.entry.key].relevant:
+                outcome.relevant_before.append(name)
             if outcome.entry.key in renewed:
                 outcome.verdicts[name] = renewed[outcome.entry.key]
         step.db.verdicts.save(name, {o.entry.key: o.verdicts[name] for o in outcomes if o.analysis})

@@ -46,5 +46,7 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
             step.save_evidence(topic.name, [moved], [target])
     if wanted:
         db.queue.save([target])
+        if step.is_refresh and known is None and (signs := db.watching.signs([source.key])):
+            db.watching.save_signs({target.key: signs[source.key]})
     elif known is None and not source.is_guess:
         db.queue.save([replace(target, state=State.SKIPPED, reason=REDIRECTED(why or NOT_KNOWN))])

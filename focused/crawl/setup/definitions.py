@@ -14,6 +14,7 @@ from focused.strategies.registry import make_strategy
 from focused.topics.added import added_fields
 from focused.topics.dictionary import read_dictionary
 from focused.topics.fields import hint_of, validate
+from focused.topics.ignoring import is_selector
 from focused.topics.neighbourhood import with_concepts, with_labels
 from focused.topics.topic import Topic
 
@@ -36,8 +37,10 @@ def analyser_for(topics: Sequence[Topic], dictionary: Iterable[str]) -> Analyser
 
 
 def selectors_of(topics: Sequence[Topic]) -> Selectors:
-    content = {each for topic in topics for each in topic.content}
-    return Selectors(tuple(sorted(content)), tuple(sorted({each for topic in topics for each in topic.exclude})))
+    def of_all(name: str) -> tuple[str, ...]:
+        return tuple(sorted({each for topic in topics for each in getattr(topic, name)}))
+
+    return Selectors(of_all("content"), of_all("exclude"), tuple(filter(is_selector, of_all("ignore"))))
 
 
 def _embedding_model(topics: Sequence[Topic]) -> str | None:

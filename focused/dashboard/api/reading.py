@@ -13,8 +13,9 @@ from starlette.background import BackgroundTask
 
 from focused.dashboard.api.shared import Limit, Offset, OneCrawl, OneTopic
 from focused.records.errors import FocusedError
+from focused.records.event import Event
 from focused.records.outcome import Change
-from focused.service.events import Event, page_id, read_events
+from focused.service.events import Wanted, page_id, read_events
 from focused.service.export import FORMATS, write_pages
 from focused.service.pages import PageDetail, PageRow, best_rows, page_detail
 from focused.service.search import Filters
@@ -77,7 +78,7 @@ def list_changes(
     limit: Limit = 30,
 ) -> list[Event]:
     """New, changed and gone pages, newest first."""
-    return list(islice(read_events(crawl.store, before=before, newest_first=True, change=change), limit))
+    return list(islice(read_events(crawl.store, Wanted(change=change), before=before, newest_first=True), limit))
 
 
 @router.get("/export", response_class=FileResponse)

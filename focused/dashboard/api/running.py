@@ -16,8 +16,7 @@ from focused.service.events import moment
 from focused.service.runs import Run, latest_run, pages_per_second
 from focused.service.status import read_status
 from focused.service.topics import topic_names
-from focused.topics.fields import Domains, Words, validate
-from focused.topics.options import Duration
+from focused.topics.fields import Domains, Duration, Words, validate
 from focused.topics.topic import Topic
 
 router = APIRouter(tags=["Run"])

@@ -12,6 +12,7 @@ from focused.pages.html.content import first_guess, percentages, second_guess
 from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
 from focused.pages.html.links import place_links
+from focused.pages.html.masking import masked_blocks
 from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities
 from focused.pages.html.pagers import next_part
 from focused.pages.html.structure import keep_structure
@@ -33,6 +34,7 @@ class Marks:
     content: Sequence[LexborNode] = ()
     exclude: Sequence[LexborNode] = ()
     page_type: PageType | None = None
+    ignore: Sequence[str] = ()  # selectors
 
 
 def select(tree: LexborHTMLParser, selectors: Iterable[str]) -> list[LexborNode]:
@@ -85,6 +87,7 @@ def read_tree(
         blocks,
         links,
         boxes,
+        masked=masked_blocks(tree, marks.ignore, blocks, addresses),
         window_title=declared.title,
         author=bylines.author(),
         published=bylines.published(address, fetched),

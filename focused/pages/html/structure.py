@@ -1,4 +1,4 @@
-"""The headings, code, tables and definitions of an article's body. They can be too bare for the content model to tell."""
+"""The headings, code, tables and definitions of an article's body. The content model may find them too bare."""
 
 from collections import Counter
 

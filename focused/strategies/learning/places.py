@@ -28,6 +28,12 @@ def read_url(url: str) -> tuple[int, ...]:
     return *(crc32(place.encode()) for place in places), *cues, int(paged[1]) if paged else 0
 
 
+def is_back_number(url: str) -> bool:
+    """A list's later page, or the archive of a year or a month."""
+    *_, is_dated, page_number = read_url(url)
+    return bool(is_dated) or page_number > 1
+
+
 def shape_of(rest: str) -> str:
     """With names and numbers blanked, as in tags/a/page/0/. The top folder tells kinds apart, and stays."""
     path, mark, query = rest.partition("?")

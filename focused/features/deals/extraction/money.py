@@ -115,6 +115,14 @@ def currency_of(sign: str | None, region: str = "") -> str | None:
     return "CNY" if code == "RMB" else code
 
 
+def may_be_in(sign: str, currency: str | None) -> bool:
+    """For a sign that a user typed: $ may be any dollar, and no sign any currency."""
+    code = currency_of(sign)
+    return code in (None, currency) or (
+        code is not None and sign in _SHARED_SIGNS and currency in _BY_REGION[code].values()
+    )
+
+
 def region_of(url: str, language: str) -> str:
     """The country of the domain, or else of the page's language."""
     ending = (urlsplit(url).hostname or "").rpartition(".")[2]

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from focused.crawl.commit.versioning import NOT_FOUND
 from focused.crawl.step import Step
 from focused.crawl.topic_state import TopicState
 from focused.features.forms import FORM
@@ -16,7 +15,7 @@ from focused.features.forms.reasons import LED_BACK
 from focused.features.forms.tables import FormQueries, Reply, StoredForm
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome, Result
-from focused.records.reasons import FORBIDDEN_BY_ROBOTS, HTTP, NOT_A_PAGE, REDIRECTED
+from focused.records.reasons import FORBIDDEN_BY_ROBOTS, HTTP, NOT_A_PAGE, NOT_FOUND, REDIRECTED
 
 
 class Exchange:
