@@ -17,11 +17,11 @@ QUIET = {"EXTENSIONS": '{"focused.scrapy_ext.progress.Progress": null}'}
 
 
 def refresh_on(day: int, store: str) -> None:
-    from focused.scrapy_ext.running import new_process, run_spider
+    from focused.scrapy_ext.running import run_named
     from focused.spiders.topic import TopicSpider
 
     TopicSpider.clock = staticmethod(lambda: time.time() + day * 86400)
-    sys.exit(run_spider(new_process(QUIET), "topic", {"store": store, "refresh": "due", "delay": 0}))
+    sys.exit(run_named("topic", {"store": store, "refresh": "due", "delay": 0}, QUIET))
 
 
 def main() -> None:

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 
 from testweb import FOCUSED, TESTWEB, focused, serve, some_seeds
 
-from focused.crawl.crawl import Crawl
-from focused.crawl.topic_state import View
+from focused.crawling.crawl import Crawl
+from focused.crawling.topic_state import View
 from focused.records.entry import Entry
 from focused.records.urls import host_of
 from focused.store import Store

@@ -24,7 +24,7 @@ from mediawiki import Wiki
 from selectolax.lexbor import LexborHTMLParser
 from testweb import FOCUSED, TESTWEB, focused, labelled
 
-from focused.crawl.crawl import Crawl
+from focused.crawling.crawl import Crawl
 from focused.demo.server import Answer, Site
 from focused.pages.limits import Unreadable
 from focused.pages.parse import Redirect
@@ -76,7 +76,7 @@ class Blogs:
         tree, site = self._tree(url), url.split("/")[2]
         for link in tree.css("a[href]"):
             if self.published.get(self._target(url, link), 0) > self.now:
-                link.remove()
+                link.unwrap() if url in self.posts else _entry_of(link).remove()
         own = [each for each in self.posts if each.split("/")[2] == site and self.is_there(each)]
         shown = "".join(f'<li><a href="{each}">{unquote(each)[-30:]}</a></li>' for each in self.chance.sample(own, 4))
         tree.body.insert_child(LexborHTMLParser(f'<div class="w3"><ul>{shown}</ul></div>').css_first("div"))
@@ -86,6 +86,13 @@ class Blogs:
             if text := self.edits.get(url, EDITS[len(url) % len(EDITS)][0]):
                 longest.insert_after(_element("p", text))
         return tree.html.encode()
+
+
+def _entry_of(link):
+    node = link
+    while node and node.tag not in ("article", "li"):
+        node = node.parent
+    return node or link
 
 
 def _element(tag: str, text: str):

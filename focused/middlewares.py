@@ -9,20 +9,20 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from focused.frontier import robots
-from focused.frontier.retries import is_last_attempt
 from focused.records.entry import LISTINGS, Kind
 from focused.records.outcome import Result
 from focused.records.reason import Reason
 from focused.records.reasons import FORBIDDEN_BY_ROBOTS, HTTP, INCOMPLETE, NOT_KNOWN, ROBOTS_HELD_BACK
 from focused.records.urls import origin_of
+from focused.scrapy_ext.failures import LeaseLost, describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.handlers.failures import describe_failure
-from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES, PAGES_ONLY, LeaseLost
+from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES, PAGES_ONLY
+from focused.scrapy_ext.retrying import MAY_PASS
 from focused.scrapy_ext.session import SessionPart
 
 _REVISITED = (Kind.REVISIT, *LISTINGS)
 _OVERLOADED = {429, 503}
-MAY_PASS = {408, 429, 500, 502, 503, 504, 511, 520, 521, 522, 523, 524}
+_PROMPT_RETRY = 0.5
 _LONG_DELAY = 30.0  # before a run waits out a longer Crawl-delay, it asks whether that still holds
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 _LONGEST_RETRY_AFTER = 24 * 3600.0
@@ -59,9 +59,11 @@ class PermissionMiddleware(SessionPart):
             end_fetch(
                 fetch, rules.result, ROBOTS_HELD_BACK(rules.failure) if rules.result is Result.RETRY else rules.failure
             )
-        if not (entry.policy.is_named_by_user or rules.allows(entry.url, crawl.agent)):
+        is_exempt = entry.policy.is_named_by_user or request.meta.get("dont_obey_robotstxt")
+        if not (is_exempt or rules.allows(entry.url, crawl.agent)):
+            self.session.count("robotstxt/forbidden")
             end_fetch(fetch, Result.SKIPPED, FORBIDDEN_BY_ROBOTS)
-        if entry.policy.is_page and entry.request is None:  # a spider's own callback may want any file
+        if entry.policy.is_page and not fetch.outcome.is_spiders:  # a spider's own callback may want any file
             request.meta[PAGES_ONLY] = True
 
     def _has_fresh_copy(self, origin: str) -> bool:
@@ -100,6 +102,7 @@ class PolitenessMiddleware(SessionPart):
         if (fetch := Fetch.of(request)) is None:
             return response
         hosts, now = self.session.crawl.frontier.hosts, self.session.crawl.clock()
+        self._discount_waiting(fetch, request)
         if response.status in _OVERLOADED:
             wait = retry_after(response.headers.get("Retry-After"), now)
             hosts.note_failure(fetch.entry.host, now, wait)
@@ -108,8 +111,12 @@ class PolitenessMiddleware(SessionPart):
             hosts.note_answer(fetch.entry.host, now)
         fetch.release()
         is_robots = fetch.entry.kind == Kind.ROBOTS
-        may_pass = response.status in MAY_PASS or (is_robots and response.status >= 500)
-        if may_pass and not is_last_attempt(fetch.entry):
+        may_pass = (
+            response.status >= 500 or response.status in MAY_PASS
+            if is_robots
+            else response.status in self.session.retrying.codes
+        )
+        if may_pass and self._tries_again(fetch):
             end_fetch(fetch, Result.RETRY, HTTP(response.status))
         return response
 
@@ -123,6 +130,27 @@ class PolitenessMiddleware(SessionPart):
                 hosts.note_answer(fetch.entry.host, now)
             elif fetch.outcome.result is Result.RETRY and is_hosts_fault:
                 hosts.note_failure(fetch.entry.host, now)
+            if fetch.outcome.result is Result.RETRY and is_hosts_fault:
+                is_covered = self.session.retrying.covers(exception) and self._tries_again(fetch)
+                fetch.outcome.most_attempts = fetch.outcome.most_attempts if is_covered else 0
+
+    def _tries_again(self, fetch: Fetch) -> bool:
+        outcome, is_robots = fetch.outcome, fetch.entry.kind == Kind.ROBOTS
+        if not is_robots:
+            self.session.count("retry/max_reached" if outcome.is_last_attempt else "retry/count")
+        if self.session.retrying.is_prompt and not is_robots and outcome.retry_at is None:
+            outcome.retry_at, outcome.is_invited = self.session.crawl.clock() + _PROMPT_RETRY, True
+        return not outcome.is_last_attempt
+
+    def _discount_waiting(self, fetch: Fetch, request: Request) -> None:
+        """AutoThrottle and DOWNLOAD_SLOTS hold a request in the downloader. That is not the host's slowness."""
+        crawl, slots = self.session.crawl, self.session.spider.crawler.engine.downloader.slots
+        if (slot := slots.get(request.meta.get("download_slot", ""))) and slot.delay:
+            host, began = (
+                crawl.frontier.hosts[fetch.entry.host],
+                crawl.clock() - request.meta.get("download_latency", 0),
+            )
+            host.started_at = max(host.started_at, began)
 
 
 def retry_after(header: bytes | None, now: float) -> float | None:

@@ -13,7 +13,17 @@ from focused.records.outcome import Outcome, OwnItem
 from focused.scrapy_ext.fetch import current_fetch
 from focused.scrapy_ext.session import Session, SessionPart
 
-_ENCODER = ScrapyJSONEncoder(ensure_ascii=False)
+
+class _Encoder(ScrapyJSONEncoder):
+    def default(self, o: Any) -> Any:
+        """An item may hold anything, and must still reach the feeds."""
+        try:
+            return super().default(o)
+        except TypeError:
+            return o.decode(errors="replace") if isinstance(o, bytes) else str(o)
+
+
+_ENCODER = _Encoder(ensure_ascii=False, skipkeys=True)
 
 
 def _give_verdicts(item: PageItem, outcome: Outcome, names: Sequence[str]) -> None:
@@ -24,6 +34,8 @@ def _give_verdicts(item: PageItem, outcome: Outcome, names: Sequence[str]) -> No
 
 class ClassifyPipeline(SessionPart):
     """Gives a page each topic's verdict. Pages that arrive together are scored together."""
+
+    takes_pages = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -49,7 +61,9 @@ class ClassifyPipeline(SessionPart):
 
 
 class StorePipeline(SessionPart):
-    """A fetch's page comes after its other items, and commits them all. Only relevant pages go on to the feeds."""
+    """A fetch's page comes after its other items, and commits them all. Only relevant pages count as scraped."""
+
+    takes_pages = True
 
     async def process_item(self, item: Any) -> Any:
         fetch = current_fetch()
@@ -59,7 +73,7 @@ class StorePipeline(SessionPart):
                 item.text = fitted.page.text
                 _give_verdicts(item, fetch.outcome, self.session.crawl.names)
             if not (item.relevant and fetch.outcome.follow_links and fetch.outcome.is_listed):
-                raise DropItem("stored, and not for the feeds", log_level="DEBUG")
+                raise DropItem("stored, and not relevant", log_level="DEBUG")
             return item
         # JSON from a page may hold half an emoji, which no database takes.
         fields = _ENCODER.encode(ItemAdapter(item).asdict()).encode(errors="replace").decode()

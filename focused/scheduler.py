@@ -25,10 +25,11 @@ from twisted.internet.defer import Deferred
 from focused.records.entry import Entry
 from focused.records.outcome import Result
 from focused.records.reasons import BAD_REDIRECT
+from focused.records.urls import SCHEMES
 from focused.scrapy_ext.fetch import Fetch
 from focused.scrapy_ext.middlewares.outcomes import handle_failure
 from focused.scrapy_ext.requests import UnsupportedRequest, build_request, redirected_entry, to_entry
-from focused.scrapy_ext.session import WAKE_UP, Session, SessionPart
+from focused.scrapy_ext.session import Role, Session, SessionPart
 from focused.strategies import Strategy
 from focused.strategies.registry import make_strategy
 from focused.topics.topic import Topic
@@ -51,27 +52,28 @@ class FocusedScheduler(SessionPart, BaseScheduler):
 
     def has_pending_requests(self) -> bool:
         session = self.session
-        if session.is_writing:
+        if session.is_writing or session.asides:
             return True
         session.stopped_because = session.crawl.stop_reason()
         return not (session.error or session.stopped_because)
 
     def next_request(self) -> Request | None:
+        if self.session.asides:
+            return self.session.asides.popleft()
         entry = None if self.session.error else self._next_entry()
         if entry is None:
             return None
         with self.session.stopping_on_error():
-            return build_request(Fetch(entry, self.session), self.session.spider, handle_failure)
+            self.session.count("scheduler/dequeued")
+            return build_request(Fetch(entry, self.session), handle_failure)
         return None
 
     def enqueue_request(self, request: Request) -> bool:
         """A callback's requests never come here: they are committed with its page."""
-        if request is WAKE_UP:
-            return True
         fetch, spider = Fetch.of(request), self.session.spider
         with self.session.stopping_on_error(), suppress(UnsupportedRequest):
             if fetch is None or fetch.is_committed:
-                self.session.add_start(to_entry(request, spider, is_start=True))
+                self._add_start(request)
             else:  # a downloader middleware answered with another request
                 fetch.outcome.reason = BAD_REDIRECT
                 fetch.outcome.redirect = redirected_entry(fetch.entry, request, spider)
@@ -80,6 +82,16 @@ class FocusedScheduler(SessionPart, BaseScheduler):
         if fetch:
             fetch.commit()
         return True
+
+    def _add_start(self, request: Request) -> None:
+        session = self.session
+        session.count("scheduler/enqueued")
+        if session.role is Role.GUEST and not request.url.lower().startswith(SCHEMES):
+            session.asides.append(request)
+            session.had_starts = True
+        else:
+            unfiltered = None if session.role is Role.PAGES else session.unfiltered_starts
+            session.add_start(to_entry(request, session.spider, None, unfiltered))
 
     def close(self, reason: str) -> Deferred[None]:
         if self._timer:
@@ -90,7 +102,7 @@ class FocusedScheduler(SessionPart, BaseScheduler):
         """With nothing to give, it sees to it that the engine asks again when there may be."""
         session, crawl = self.session, self.session.crawl
         is_starting = session.has_unsaved_starts or not (session.has_all_starts or crawl.clock() >= self._starts_by)
-        if not is_starting and (entry := crawl.next()):
+        if not (is_starting or session.is_logging_in) and (entry := crawl.next()):
             return entry
         if crawl.needs_maintenance():  # a host's best links are only in the store, or something has come due
             session.write_soon()

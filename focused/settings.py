@@ -32,6 +32,7 @@ DOWNLOADER_MIDDLEWARES = {
     "focused.scrapy_ext.middlewares.redirects.RedirectMiddleware": 600,
     "focused.scrapy_ext.middlewares.cookies.CookiesMiddleware": 700,
     "focused.scrapy_ext.middlewares.proxies.ProxyMiddleware": 750,
+    "focused.scrapy_ext.middlewares.asides.AsideMiddleware": 985,
     "focused.middlewares.PolitenessMiddleware": 990,
     "scrapy.downloadermiddlewares.cookies.CookiesMiddleware": None,
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
@@ -43,17 +44,19 @@ DOWNLOADER_MIDDLEWARES = {
 }
 SPIDER_MIDDLEWARES = {
     "focused.scrapy_ext.middlewares.outcomes.OutcomeMiddleware": 10,
-    "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
     "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
     "scrapy.spidermiddlewares.start.StartSpiderMiddleware": None,
-    "scrapy.spidermiddlewares.urllength.UrlLengthMiddleware": None,
 }
 # Pipelines of your own go between these two.
 ITEM_PIPELINES = {"focused.pipelines.ClassifyPipeline": 10, "focused.pipelines.StorePipeline": 990}
+FOCUSED_RELEVANT_ONLY = False  # keep only the items of relevant pages
+FOCUSED_PROGRESS_INTERVAL = 30  # seconds between two lines, where they cannot overwrite each other
 FOCUSED_NOTIFY = None  # Apprise URLs, for a refresh or a watch. By default the environment variable of this name
 EXTENSIONS = {
     "focused.scrapy_ext.progress.Progress": 0,
     "focused.scrapy_ext.notifier.Notifier": 0,
+    "focused.scrapy_ext.feeds.Feeds": 0,
+    "scrapy.extensions.feedexport.FeedExporter": None,
     "scrapy.extensions.logstats.LogStats": None,
 }
 

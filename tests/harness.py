@@ -10,7 +10,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from tempfile import mkdtemp
 
-from focused.crawl.crawl import Crawl
+from focused.crawling.crawl import Crawl
 from focused.demo.server import Answer, Site
 from focused.pages.listings.reading import read_listing
 from focused.records.entry import Kind
@@ -91,7 +91,7 @@ class Command:
     def __init__(self, program, *arguments, cwd, env=None):
         self._folder = Path(mkdtemp(prefix=".output", dir=cwd))
         env = dict(os.environ) | (env or {})
-        if program == "scrapy":
+        if program == "scrapy" and not (cwd / "scrapy.cfg").exists():
             cwd = ROOT
         argv = [program, *map(str, arguments)]
         self.process = _PROCESSES.Process(target=_run, args=(argv, str(cwd), env, self._folder))

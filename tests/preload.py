@@ -11,6 +11,8 @@ import scrapy.extensions.feedexport  # noqa: F401
 import sklearn.linear_model  # noqa: F401
 
 import focused.cli
+import focused.scrapy_ext.addon
+import focused.scrapy_ext.running
 import focused.spiders.topic  # noqa: F401
 import tests.harness  # noqa: F401
 from focused.records.urls import host_of

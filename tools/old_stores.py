@@ -23,7 +23,7 @@ FIXTURES = ROOT / "tests/store/format1"
 def crawl_a_little_of_everything(focused, web, folder: Path) -> None:
     from old_web import BIRD, ENGINE, RAIL, SHOP, pages
 
-    from focused.crawl.steering import Verb, steer
+    from focused.crawling.steering import Verb, steer
     from focused.store.topics import Command
     from tests.engines import bird, train
 

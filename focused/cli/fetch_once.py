@@ -1,11 +1,12 @@
 """Fetching a few URLs outside any crawl, with a crawl's politeness and limits."""
 
+from collections.abc import Iterator
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from focused.records.errors import FocusedError
 from focused.records.page import Download, Page
-from focused.scrapy_ext.running import new_process, run_spider
+from focused.scrapy_ext.running import run_named
 from focused.service.pages import fetch_result
 from focused.service.stores import exists, reading
 from focused.spiders import FocusedSpider
@@ -18,8 +19,8 @@ class OnceSpider(FocusedSpider):
     strategy = "breadth-first"
     custom_settings = {"EXTENSIONS": {"focused.scrapy_ext.progress.Progress": None}}
 
-    def parse(self, response: Any, **kwargs: Any) -> None:
-        """Follows nothing."""
+    def follow_page(self, response: Any) -> Iterator[Any]:
+        return iter(())
 
 
 def fetch_once(urls: list[str], fields: dict[str, Any]) -> dict[str, tuple[Download, Page] | str]:
@@ -28,7 +29,7 @@ def fetch_once(urls: list[str], fields: dict[str, Any]) -> dict[str, tuple[Downl
     with TemporaryDirectory() as folder:
         try:
             arguments = {"seeds": list(resolved.values()), "store": folder, **fields}
-            run_spider(new_process({}), f"{__name__}.OnceSpider", arguments)
+            run_named(f"{__name__}.OnceSpider", arguments, {})
         except FocusedError:
             if not exists(folder):
                 raise

@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Callable[..., None])
 _ALL = Options.model_fields | Topic.model_fields
 _ADDED = AddedOptions.model_fields | AddedFields.model_fields
 FIELDS = {name: _ALL[name] for name in sorted(_ALL, key=_ADDED.__contains__) if name != "near_concepts"}
-CRAWL_FLAGS = [name for name in FIELDS if name not in ("refresh", "watch")]
+CRAWL_FLAGS = [name for name in FIELDS if name not in ("refresh", "watch", "project")]
 
 
 class _Places(BaseModel):

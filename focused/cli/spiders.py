@@ -20,18 +20,26 @@ Spider = Annotated[
 ]
 
 
+SpiderArguments = Annotated[
+    list[str] | None, Option("--argument", "-a", metavar="NAME=VALUE", help="An argument for a spider of your own.")
+]
+
+
 def run(
-    spider: str | None, arguments: dict[str, Any], settings: list[str] | None, notify: list[str] | None = None
+    spider: str | None,
+    arguments: dict[str, Any],
+    own: list[str] | None,
+    settings: list[str] | None,
+    notify: list[str] | None = None,
 ) -> None:
-    from focused.scrapy_ext.running import new_process, run_spider
-    from focused.service.runs import spider_for
+    from focused.scrapy_ext.running import run_named
 
-    process = new_process(overrides(settings) | ({"FOCUSED_NOTIFY": " ".join(notify)} if notify else {}))
-    raise Exit(run_spider(process, spider or spider_for(arguments), arguments))
+    overrides = pairs(settings, "--set") | ({"FOCUSED_NOTIFY": " ".join(notify)} if notify else {})
+    raise Exit(run_named(spider, pairs(own, "--argument") | arguments, overrides))
 
 
-def overrides(settings: list[str] | None) -> dict[str, str]:
-    for setting in settings or ():
-        if "=" not in setting:
-            raise FocusedError(f"--set takes NAME=VALUE, not {setting!r}")
-    return dict(setting.split("=", 1) for setting in settings or ())
+def pairs(given: list[str] | None, flag: str) -> dict[str, str]:
+    for each in given or ():
+        if "=" not in each:
+            raise FocusedError(f"{flag} takes NAME=VALUE, not {each!r}")
+    return dict(each.split("=", 1) for each in given or ())

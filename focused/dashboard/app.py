@@ -12,12 +12,12 @@ from focused import __version__
 from focused.dashboard import pages
 from focused.dashboard.api import reading, running, steering, watching
 from focused.dashboard.api.shared import Problem
-from focused.dashboard.crawls import Crawls
 from focused.dashboard.guard import Guard
 from focused.dashboard.rendering import problem
 from focused.dashboard.tabs import find_file
 from focused.records.errors import FocusedError
 from focused.records.feature import parts
+from focused.service.crawls import Crawls
 from focused.service.errors import Conflict, NotFound
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

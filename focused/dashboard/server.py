@@ -8,10 +8,10 @@ from urllib.parse import quote
 import uvicorn
 
 from focused.dashboard.app import make_app
-from focused.dashboard.crawls import Crawls
 from focused.dashboard.guard import is_loopback
 from focused.dashboard.peers import can_tell_users
 from focused.records.errors import FocusedError
+from focused.service.crawls import Crawls
 
 _SHORTEST_TOKEN = 8
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from focused.crawl.topic_state import TopicState, View
+from focused.crawling.topic_state import TopicState, View
 from focused.evaluation.archive import Archive, Kept
 from focused.evaluation.replay import Replay, Trial, replay
 from focused.pages.parse import parse

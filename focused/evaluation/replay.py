@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from time import process_time
 
-from focused.crawl.crawl import Crawl
+from focused.crawling.crawl import Crawl
 from focused.evaluation.archive import Archive
 from focused.records.entry import Entry
 from focused.records.outcome import Result

@@ -59,4 +59,4 @@ class Budget:
         if options.max_store_size and self.store_size >= options.max_store_size:
             return STORE_FULL(options.max_store_size.human_readable(True))
         has_limit = options.max_pages or options.max_relevant or options.max_time or options.refresh or options.watch
-        return None if has_limit else self._dry_because
+        return None if has_limit or options.exhaustive else self._dry_because

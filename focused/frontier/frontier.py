@@ -70,7 +70,7 @@ class Frontier:
             if chosen := self._choose(topic, lane, now):
                 origin = origin_of(chosen.url)
                 if not self.robots.are_fresh(origin, now) and not self.is_barred(chosen):
-                    return self._give_out(self.robots.request(origin), now)
+                    return self._give_out(self.robots.request(origin, chosen), now)
                 lane.served += 1
                 self.withdraw(chosen)
                 self.hosts[chosen.host].pages += chosen.kind != Kind.REVISIT

@@ -2,7 +2,6 @@
 
 from focused.records.entry import Entry
 
-MAX_ATTEMPTS = 6
 _MOST_IN_AN_OUTAGE = 2
 _FIRST_WAIT, _LONGEST_WAIT = 2.0, 3600.0
 
@@ -10,10 +9,6 @@ _FIRST_WAIT, _LONGEST_WAIT = 2.0, 3600.0
 def wait_after(failures: int) -> float:
     """Four times longer each time, so the attempts span eleven minutes."""
     return min(_FIRST_WAIT * 4.0 ** min(failures, 10), _LONGEST_WAIT)
-
-
-def is_last_attempt(entry: Entry) -> bool:
-    return entry.attempts + 1 >= MAX_ATTEMPTS
 
 
 def attempts_after(entry: Entry, is_spared: bool) -> int:

@@ -4,6 +4,7 @@ import codecs
 import re
 from collections import OrderedDict
 from dataclasses import dataclass
+from math import inf
 from typing import Self
 
 from protego import Protego
@@ -58,32 +59,38 @@ class Rules:
         return (self.parser.crawl_delay(f"{agent}/") if self.parser else None) or 0.0
 
 
+_NO_RULES = Rules.parse(b"", inf)
+
+
 class Robots:
     """The rules in use. Those that fall out of memory come back from the store."""
 
     def __init__(self) -> None:
         self._rules: OrderedDict[str, Rules] = OrderedDict()
         self._delays: dict[str, dict[str, tuple[float, float]]] = {}  # by host and origin: seconds, and until when
-        self.pending: set[str] = set()
+        self.pending: dict[str, Entry | None] = {}  # by origin: the entry that waits for its rules
+        self.are_obeyed = True
 
     def get(self, origin: str) -> Rules | None:
-        return self._rules.get(origin)
+        return self._rules.get(origin) if self.are_obeyed else _NO_RULES
 
     def are_fresh(self, origin: str, now: float) -> bool:
+        if not self.are_obeyed:
+            return True
         rules = self._rules.get(origin)
         if rules is None or rules.expires_at <= now:
             return False
         self._rules.move_to_end(origin)
         return True
 
-    def request(self, origin: str) -> Entry:
+    def request(self, origin: str, waiting: Entry | None = None) -> Entry:
         """An entry for the origin's robots.txt. Its `request` names the origin, wherever redirects lead."""
-        self.pending.add(origin)
+        self.pending[origin] = waiting
         url = f"{origin}/robots.txt"
         return Entry(fingerprint(url, Kind.ROBOTS), url, host_of(url), Kind.ROBOTS, request=origin)
 
     def learn(self, origin: str, rules: Rules) -> None:
-        self.pending.discard(origin)
+        self.pending.pop(origin, None)
         self._rules[origin] = rules
         self._rules.move_to_end(origin)
         if len(self._rules) > _ORIGINS_IN_MEMORY:

@@ -39,6 +39,7 @@ class _Line(NamedTuple):
     is_watched: bool = False
     is_template: bool = False
     is_row: bool = False
+    is_link: bool = False
 
 
 def differs(old: Page, new: Page) -> bool:
@@ -84,7 +85,17 @@ def _lines(page: Page, ignored: Sequence[str] | None) -> list[_Line]:
         place = page.boxes[block.box].signature if page.boxes else 0
         is_watched = likelihood >= LIKELY or is_in_doubt or at == headline
         is_template = at in template and at != headline
-        lines.append(_Line(block.text, masked.get(at, block.text), place, is_watched, is_template, block.kind == "row"))
+        lines.append(
+            _Line(
+                block.text,
+                masked.get(at, block.text),
+                place,
+                is_watched,
+                is_template,
+                block.kind == "row",
+                2 * block.linked > len(block.text),
+            )
+        )
     lines += [_Line(block.text, block.text, 0, True) for block in (*page.added, *page.continued)]
     compared = (line._replace(compared=_without(ignored or (), line.compared)) for line in lines)
     return [line for line in compared if line.compared]
@@ -150,8 +161,8 @@ def _edit(gone: _Line, come: _Line, rotating: set[int]) -> Edit:
     old, new = gone.compared, come.compared
     if _is_counting(old, new) and not come.is_row:
         return Edit(gone.text, come.text, digest_of(f"{come.place} {_FIGURE.sub('0', new)}"), True)
-    place = (come if new else gone).place
-    return Edit(gone.text, come.text, place if place in rotating else 0)
+    line = come if new else gone
+    return Edit(gone.text, come.text, line.place if line.place in rotating else 0, line.is_link)
 
 
 def _is_counting(old: str, new: str) -> bool:

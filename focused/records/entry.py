@@ -21,6 +21,7 @@ class Kind(StrEnum):
     ROBOTS = "robots"  # made by the frontier, and never stored in the queue
 
 
+ORIGIN = "unfiltered_from"  # in a stored request with dont_filter: which callback gave it, and as which of its kind
 LISTINGS = (Kind.SITEMAP, Kind.FEED)
 
 

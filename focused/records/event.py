@@ -11,7 +11,7 @@ class Edit(NamedTuple):
     old: str
     new: str
     shape: int = 0  # if it may have changed by itself: the same for such blocks on all pages of the site
-    is_counter: bool = False  # only its figures changed
+    is_routine: bool = False  # a figure that rose, or a link among others that rotate
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from focused.records.errors import FocusedError
 
 _MODULES = {
     "browser": ("playwright", "scrapy_playwright"),
+    "mcp": ("mcp",),
     "ontology": ("rdflib",),
     "parquet": ("pyarrow",),
     "plot": ("matplotlib",),

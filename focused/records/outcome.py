@@ -9,6 +9,8 @@ from focused.records.hits import Results
 from focused.records.page import Analysis, Download, Listing, Verdict
 from focused.records.reason import Reason
 
+MAX_ATTEMPTS, MAX_REDIRECTS = 6, 10
+
 
 class Result(StrEnum):
     FETCHED = "fetched"
@@ -29,13 +31,14 @@ class Change(StrEnum):
 MINOR = "minor"  # in place of a Change, for a version that is not worth reporting
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class OwnRequest:
     """A request that a spider made itself."""
 
     entry: Entry
     priority: int = 0
     again: bool = False  # fetch it even if it was fetched before
+    is_queued: bool = False  # set by the commit
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +69,9 @@ class Outcome:
     results: Results | None = None  # of a search
     is_invited: bool = False  # the server said when to try again
     is_incomplete: bool = False  # the page lacks what its scripts would load
+    is_spiders: bool = False  # a callback of the spider's own takes the answer, whatever that is
+    most_attempts: int = MAX_ATTEMPTS
+    most_redirects: int = MAX_REDIRECTS
     flags: set[str] = field(default_factory=set)  # for features
     # Set by the commit:
     change: Change | None = None
@@ -77,6 +83,10 @@ class Outcome:
         """Whether it counts against the budget."""
         is_answer = self.result in (Result.FETCHED, Result.NOT_MODIFIED)
         return is_answer and self.listing is None and self.entry.policy.costs_budget
+
+    @property
+    def is_last_attempt(self) -> bool:
+        return self.entry.attempts + 1 >= self.most_attempts
 
     def is_new_and_relevant(self, topics: Iterable[str]) -> bool:
         return self.change is Change.NEW and self.is_listed and any(self.verdicts[name].relevant for name in topics)

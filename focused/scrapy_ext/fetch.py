@@ -9,12 +9,14 @@ from weakref import ref
 
 from scrapy import Request
 
-from focused.records.entry import Entry
+from focused.records.entry import Entry, Kind
 from focused.records.outcome import Outcome, Result
-from focused.scrapy_ext.session import Session
+from focused.records.page import Listing
+from focused.scrapy_ext.session import Role, Session
 
 META_KEY = "_focused_fetch"
 FOR_PAGE = "_focused_page"  # in the meta of a script's request: the fetch of the page that runs it
+HAS_ITS_TURN = "_focused_has_its_turn"  # in the meta of a request outside the queue: its sender sees to politeness
 
 
 class Fetch:
@@ -24,6 +26,9 @@ class Fetch:
         self.entry = entry
         self.session = session
         self.outcome = Outcome(entry, Result.FAILED, follow_links=False)
+        is_start = not entry.depth and entry.kind in (Kind.PAGE, Kind.REVISIT) and session.role is not Role.PAGES
+        self.outcome.is_spiders = entry.kind != Kind.ROBOTS and (entry.request is not None or is_start)
+        self.listing: Listing | None = None  # for `follow_page`, if the answer to a spider's request is one
         self.errback: Callable[..., Any] | None = None  # the spider's own
         self.header_names: list[bytes] = []  # as the server sent them: Scrapy sorts repeats together
         self.contacted = False

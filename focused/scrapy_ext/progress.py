@@ -1,6 +1,7 @@
 """What the user sees on standard error while a crawl runs, and when it ends."""
 
 import asyncio
+import logging
 import os
 import shlex
 from itertools import count
@@ -15,11 +16,11 @@ from scrapy.crawler import Crawler
 
 from focused.language.display import printable
 from focused.records.outcome import Change, Result
-from focused.scrapy_ext.session import Session, SessionPart
+from focused.scrapy_ext.session import Role, Session, SessionPart
 from focused.service.status import read_status
 from focused.store.privacy import close_to_others
 
-_LIVE_INTERVAL, _LOG_INTERVAL = 0.25, 30.0
+_LIVE_INTERVAL = 0.25
 _HICCUP = 4.0
 _BEST_PAGES = 5
 
@@ -35,6 +36,9 @@ class Progress(SessionPart):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._console = _Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
+        # A project's own log shares the terminal.
+        self._is_live = self._console.is_terminal and session.role is not Role.GUEST
+        self._console.quiet = session.role is Role.GUEST and not session.spider.settings.getbool("LOG_ENABLED")
         self._live = Live(console=self._console, transient=True, auto_refresh=False)
         self._announced: set[str] = set()  # the outages that the user was told of
         self._ticker: asyncio.Task[None] | None = None
@@ -44,13 +48,14 @@ class Progress(SessionPart):
         progress = super().from_crawler(crawler)
         if log := crawler.settings["LOG_FILE"]:  # as under Scrapyd, where that is all that the user sees
             progress._console.file = Path(log).open("a", encoding="utf-8")  # noqa: SIM115
+            progress._is_live = False
             close_to_others(Path(log))  # it names pages, which may be for members
         crawler.signals.connect(progress.opened, signals.spider_opened)
         crawler.signals.connect(progress.closed, signals.spider_closed)
         return progress
 
     def opened(self) -> None:
-        if self._console.is_terminal:
+        if self._is_live:
             self._live.start()
         self._ticker = asyncio.ensure_future(self._tick())
 
@@ -61,17 +66,22 @@ class Progress(SessionPart):
         try:
             if not self.session.error:
                 self._summarise()
+            elif self.session.role is Role.GUEST:  # Scrapy's own command would not say it
+                logging.getLogger("focused").error("%s", printable(str(self.session.error)))
         finally:
             self.session.crawl.store.close()
 
     async def _tick(self) -> None:
         budget, is_watching, fetched = self.session.crawl.budget, self.session.crawl.options.watch, -1
+        ticks_a_line = max(
+            int(self.session.spider.settings.getfloat("FOCUSED_PROGRESS_INTERVAL", 30) / _LIVE_INTERVAL), 1
+        )
         for tick in count(1):
             await asyncio.sleep(_LIVE_INTERVAL)
             self._announce_outage()
-            if self._console.is_terminal:
+            if self._is_live:
                 self._live.update(self._line(), refresh=True)
-            elif tick % int(_LOG_INTERVAL / _LIVE_INTERVAL) == 0 and (fetched != budget.fetched or not is_watching):
+            elif tick % ticks_a_line == 0 and (fetched != budget.fetched or not is_watching):
                 fetched = budget.fetched
                 self._console.print(self._line())
 
@@ -129,6 +139,9 @@ class Progress(SessionPart):
         if crawl.options.refresh or crawl.options.watch:
             show(f"  focused changes --store {store} --unseen")
         show(f"  focused export --store {store} --output pages.jsonl")
+        if self.session.role is not Role.PAGES:
+            show(f"  focused export --store {store} --items --output items.jsonl")
+            show(f"  focused refresh --store {store}")
         show(f"  focused status --store {store}")
         if status.queued and not crawl.options.refresh:
             show("  The same command again continues the crawl.", style="dim")

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import time
+from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from enum import Enum, auto
 from typing import Any, Self, TypeVar
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from focused.crawl.crawl import Crawl
+from focused.crawling.crawl import Crawl
 from focused.pages.pool import AnalyserPool
 from focused.records.entry import Entry
 from focused.records.errors import FocusedError, StoreUnavailable
@@ -29,21 +31,39 @@ from focused.records.reasons import (
     PRIVATE_ADDRESS,
 )
 from focused.scrapy_ext.bodies import Room
+from focused.scrapy_ext.retrying import Retrying
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
-# The engine may sleep for 5 s after the scheduler had nothing. Scheduling this is the public way to wake it.
-WAKE_UP = Request("data:,", dont_filter=True)
+_SESSION = "_focused_session"
 _STORE_ATTEMPTS = 1800
 # Much of a transaction's cost is fixed. So outcomes gather while the writer rests this many times as long as it worked.
 _REST, _LONGEST_REST = 3.0, 0.1
 
 
+class Role(Enum):
+    """What the spider is after."""
+
+    PAGES = auto()  # it has no callback of its own, so the pages are its items
+    ITEMS = auto()  # a FocusedSpider with callbacks or rules
+    GUEST = auto()  # any other spider, through the add-on
+
+
+def session_of(crawler: Crawler) -> "Session | None":
+    return vars(crawler).get(_SESSION)
+
+
 class Session:
-    def __init__(self, crawl: Crawl, spider: Spider) -> None:
+    def __init__(self, crawl: Crawl, spider: Spider, role: Role = Role.PAGES) -> None:
         self.crawl = crawl
         self.spider = spider
+        self.role = role
+        self.retrying = Retrying(spider.settings, role is Role.GUEST)
+        self.asides: deque[Request] = deque()  # of a guest's, for schemes such as file:, which no queue takes
+        self.unfiltered_starts = Counter[int]()
+        self.is_logging_in = self.had_starts = False
+        vars(spider.crawler)[_SESSION] = self  # a spider may have a `session` of its own
         crawl.store.is_wanted = lambda: spider.crawler.crawling
         self.error: FocusedError | None = None
         self.stopped_because: Reason | None = None
@@ -66,8 +86,12 @@ class Session:
     def has_unsaved_starts(self) -> bool:
         return bool(self._starts)
 
+    def count(self, stat: str, more: int = 1) -> None:
+        self.spider.crawler.stats.inc_value(stat, more)
+
     def add_start(self, entry: Entry) -> None:
         self._starts.append(entry)
+        self.had_starts = True
         self.write_soon()
 
     def commit(self, outcome: Outcome) -> asyncio.Future[None]:
@@ -83,10 +107,12 @@ class Session:
         return asyncio.get_running_loop().run_in_executor(self._thread, self._patiently, call, *arguments)
 
     @contextmanager
-    def stopping_on_error(self) -> Iterator[None]:
+    def stopping_on_error(self, *but: type[Exception]) -> Iterator[None]:
         """Nothing is committed after an error, so the next run takes up whatever was under way."""
         try:
             yield
+        except but:
+            raise
         except FocusedError as error:
             self.error = self.error or error
         except Exception as error:
@@ -94,8 +120,9 @@ class Session:
             self.error = self.error or FocusedError(f"the crawl failed: {error!r}")
 
     def wake(self) -> None:
-        if not self._is_closing:
-            self.spider.crawler.engine.crawl(WAKE_UP)
+        """The engine may sleep for 5 s after the scheduler had nothing. Any public way would show in the signals."""
+        if not self._is_closing and (slot := self.spider.crawler.engine._slot):
+            slot.nextcall.schedule()
 
     async def close(self, scrapy_reason: str) -> None:
         self._is_closing = True
@@ -103,7 +130,7 @@ class Session:
             await self._worker
         if scrapy_reason != "finished":
             self.stopped_because = INTERRUPTED if scrapy_reason == "shutdown" else CLOSED_BY_SCRAPY(scrapy_reason)
-        elif not self.crawl.pages and not self.crawl.tally.results[Result.FETCHED]:
+        elif not (self.crawl.pages or self.crawl.tally.results[Result.FETCHED] or self._has_done_before()):
             self.error = self.error or self._no_start()
         with self.stopping_on_error():
             await self.in_thread(
@@ -114,6 +141,10 @@ class Session:
                 await call()
         self._thread.shutdown()
         self.analysers.close()
+
+    def _has_done_before(self) -> bool:
+        """A spider for an API has no pages, and may have nothing left to do."""
+        return self.role is not Role.PAGES and not self.crawl.tally.first_failure and self.had_starts
 
     def _no_start(self) -> FocusedError:
         failure = self.crawl.tally.first_failure
@@ -191,7 +222,6 @@ class SessionPart:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        session = getattr(crawler.spider, "session", None)
-        if not isinstance(session, Session):
+        if (session := session_of(crawler)) is None:
             raise NotConfigured
         return cls(session)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
 
-from focused.crawl.setup.definitions import stored_topics
-from focused.crawl.watched import pinned_keys
+from focused.crawling.setup.definitions import stored_topics
+from focused.crawling.watched import pinned_keys
 from focused.pages.differences import Version, edits_between
 from focused.pages.html.pagers import first_parts
 from focused.records.event import Edit, Event

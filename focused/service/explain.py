@@ -5,9 +5,9 @@ from math import isfinite
 
 import numpy as np
 
-from focused.crawl.blocks import apply_blocks
-from focused.crawl.setup.definitions import stored_analyser, stored_topics
-from focused.crawl.topic_state import TopicState, View
+from focused.crawling.blocks import apply_blocks
+from focused.crawling.setup.definitions import stored_analyser, stored_topics
+from focused.crawling.topic_state import TopicState, View
 from focused.frontier.admission import admit
 from focused.pages.html.pagers import first_parts
 from focused.records.entry import Entry, State

@@ -8,9 +8,9 @@ from typing import Any
 
 from focused.classifiers.base import classifier_class
 from focused.classifiers.judge import Judge, training_set_from
-from focused.crawl.commit.templates import template_of
-from focused.crawl.setup.definitions import analyser_for, stored_analyser
-from focused.crawl.topic_state import stored_judge
+from focused.crawling.commit.templates import template_of
+from focused.crawling.setup.definitions import analyser_for, stored_analyser
+from focused.crawling.topic_state import stored_judge
 from focused.export.rows import page_fields
 from focused.pages.analyser import Analyser
 from focused.pages.files import read_page
@@ -59,13 +59,14 @@ class Inspector:
         elif defined:
             self._fit_judge(with_labels(with_concepts(defined)))
 
-    def describe(self, source: str) -> dict[str, Any]:
+    def describe(self, source: str, items: Callable[[Download], list[dict[str, Any]]] | None = None) -> dict[str, Any]:
         download, page = self._load(source)
         page = self._templates.get(source, SiteTemplate()).fit(page)
         links = [{"url": link.url, "anchor": link.anchor} for link in page.links]
         row = page_fields(page)
         found = {report.finds: _found(report, download) for report in reports() if report.finds}
         page = replace(page, marks=[each.mark for each in reports() if each.mark and found.get(each.finds or "")])
+        found |= {"items": items(download)} if items else {}
         return row | {"links": links} | found | {"verdict": self._verdict(page)}
 
     def _load(self, source: str) -> tuple[Download, Page]:

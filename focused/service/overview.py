@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel, Field, SkipValidation
 
-from focused.crawl.blocks import list_blocks
-from focused.crawl.setup.definitions import stored_analyser
-from focused.crawl.topic_state import stored_judge
+from focused.crawling.blocks import list_blocks
+from focused.crawling.setup.definitions import stored_analyser
+from focused.crawling.topic_state import stored_judge
 from focused.service.explain import Explainer, Explanation
 from focused.store import Database
 from focused.store.overview import HostYield, OverviewQueries

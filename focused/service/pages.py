@@ -7,14 +7,14 @@ from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from focused.crawl.steering import Verb
+from focused.crawling.steering import Verb
 from focused.export.commonmark import markdown
 from focused.export.rows import hash_of
 from focused.language.summary import summary
 from focused.records.document import PageType
 from focused.records.event import Event
 from focused.records.page import Download, Page
-from focused.records.urls import fingerprint
+from focused.records.urls import fingerprint, resolve
 from focused.search.snippets import snippet
 from focused.service.errors import NotFound
 from focused.service.events import moment, page_history, page_id
@@ -104,6 +104,12 @@ def page_detail(db: Database, topic: Topic, page: str) -> PageDetail:
 def stored_page(db: Database, url: str) -> Page | None:
     stored = db.pages.get(db.queue.destination(fingerprint(url)))
     return stored.page() if stored else None
+
+
+def listed_page(db: Database, url: str) -> Page:
+    if (page := stored_page(db, resolve(url) or url)) is None or page.noindex:
+        raise NotFound("there is no such page")
+    return page
 
 
 def fetch_result(db: Database, url: str) -> tuple[Download, Page] | str:

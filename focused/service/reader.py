@@ -1,22 +1,29 @@
 """What `focused.open_store` returns."""
 
 from collections.abc import Iterator
+from dataclasses import asdict
 from typing import Self
 
 from focused.export.rows import JudgedPage, Row, item_rows, judged_pages
 from focused.records.event import Event
 from focused.records.urls import fingerprint, resolve
 from focused.service.events import read_events
+from focused.service.search import Filters, PageSearch
 from focused.service.status import read_status
+from focused.service.steering import label_pages
 from focused.service.stores import opened
+from focused.service.versions import Versions
 from focused.store import Database
+from focused.topics.fields import validate
+from focused.topics.topic import Topic
 
 
 class StoreReader:
     """Each call sees what the crawl has committed by then. No transaction stays open while the caller works."""
 
     def __init__(self, address: str) -> None:
-        self._store = opened(address)
+        self._address, self._store = address, opened(address)
+        self._search: PageSearch | None = None
 
     def topics(self) -> list[str]:
         with self._store.read() as db:
@@ -50,6 +57,27 @@ class StoreReader:
     def changes(self, after: int = 0) -> Iterator[Row]:
         """New, changed and gone pages, oldest first. Pass the last `sequence` to go on from there."""
         return map(Event.row, read_events(self._store, after=after))
+
+    def search(
+        self, query: str, topic: str | None = None, *, limit: int = 10, offset: int = 0, site: str | None = None
+    ) -> list[Row]:
+        """As `focused search --json`. With a topic, only its relevant pages."""
+        self._search = self._search or PageSearch(self._store)
+        return list(map(asdict, self._search.search(query, Filters(topic, site), limit, offset).hits))
+
+    def label(self, url: str, relevant: bool = True, topic: str | None = None) -> None:
+        """As `focused label`. A running crawl takes it up within seconds; otherwise the verdicts follow at once."""
+        label_pages(self._address, topic, {validate(Topic, {"seeds": [url]}).seeds[0]: bool(relevant)})
+
+    def versions(self, url: str) -> list[Row]:
+        """As `focused versions --json`."""
+        with self._store.read() as db:
+            return Versions.of_url(db, url).rows()
+
+    def diff(self, url: str, old: int | None = None, new: int | None = None) -> Row:
+        """As `focused diff --json`."""
+        with self._store.read() as db:
+            return Versions.of_url(db, url).compare(old, new).row()
 
     def items(self) -> list[Row]:
         """What per-site spiders made."""

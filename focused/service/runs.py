@@ -5,7 +5,8 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from focused.crawl.setup.editing import save_plan
+from focused.crawling.setup.editing import save_plan
+from focused.export.rows import is_private
 from focused.service.errors import Conflict
 from focused.service.stores import exists, reading
 from focused.store import Database, Store
@@ -15,24 +16,39 @@ from focused.topics.options import Options
 from focused.topics.plan import SUBJECT, Plan
 from focused.topics.topic import Topic
 
-__all__ = ["Run"]
+__all__ = ["Run", "is_private"]
 
 _SPEED_WINDOW = 10.0  # seconds
 # What a resumed crawl keeps of the last run, unless it is told otherwise. Budgets are given anew.
-_KEPT = Options.model_fields.keys() - {"refresh", "watch", "retry_failed", "max_pages", "max_relevant", "max_time"}
+_KEPT = Options.model_fields.keys() - {
+    "refresh",
+    "watch",
+    "retry_failed",
+    "max_pages",
+    "max_relevant",
+    "max_time",
+    "project",
+}
 
 
 def latest_run(db: Database) -> Run | None:
     return db.runs.latest()
 
 
-def spider_for(arguments: Mapping[str, Any]) -> str:
-    """A store goes on with the spider that its topic, or else its last run, had."""
+def spider_for(arguments: Mapping[str, Any]) -> tuple[str, str | None]:
+    """A store goes on with the spider that it had, and with the settings module of that spider's project."""
     address, names_a_topic = arguments.get("store"), any(arguments.get(name) for name in (*SUBJECT, "topic"))
     if names_a_topic or not (address and exists(address)):
-        return "topic"
+        return "topic", None
     with reading(address) as db:
-        return db.runs.spider_of(arguments.get("name"))
+        run = db.runs.to_go_on_from(arguments.get("name"))
+    return (run.spider, json.loads(run.options).get("project")) if run else ("topic", None)
+
+
+def is_open_to_agents(db: Database) -> bool:
+    """Whether an agent started it. The user's own crawls may have logins, files and code."""
+    run = db.runs.latest()
+    return run is not None and bool(json.loads(run.options).get("guard_seeds"))
 
 
 def is_crawling(db: Database) -> bool:
@@ -50,7 +66,7 @@ def pages_per_second(db: Database, run: Run, is_running: bool) -> float:
 
 def prepare_run(
     store: Store, address: str, limits: Mapping[str, Any], topic: Topic | None
-) -> tuple[str, dict[str, Any]]:
+) -> tuple[str | None, dict[str, Any]]:
     """The spider and the arguments that continue the store's topics, or crawl this one, which is added."""
     with store.write() as db:
         run = db.runs.latest()
@@ -62,4 +78,4 @@ def prepare_run(
     kept = json.loads(run.options) if run else {}
     arguments = {name: value for name, value in kept.items() if name in _KEPT} | dict(limits)
     arguments |= {"store": address} | ({"name": topic.name} if topic else {})
-    return run.spider if run and not topic else "topic", arguments
+    return "topic" if topic else None, arguments

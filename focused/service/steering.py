@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from focused.crawl.blocks import apply_blocks, list_blocks, review_scope
-from focused.crawl.hooks import RunContext, hooks_for
-from focused.crawl.setup.definitions import stored_analyser, stored_topics
-from focused.crawl.steering import Verb, apply_commands
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.blocks import apply_blocks, list_blocks, review_scope
+from focused.crawling.hooks import RunContext, hooks_for
+from focused.crawling.setup.definitions import stored_analyser, stored_topics
+from focused.crawling.steering import Verb, apply_commands
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.records.errors import FocusedError
 from focused.records.urls import fingerprint
 from focused.service.stores import one_topic, opened, reading

@@ -46,7 +46,7 @@ def _finish_migration(store: "Store") -> None:
     with store.read() as db:
         if db.readings.reading() != UNREAD:
             return
-    from focused.crawl.setup.rereading import read_again
+    from focused.crawling.setup.rereading import read_again
 
     read_again(store.write, NO_SELECTORS)
 

@@ -7,7 +7,7 @@ from heapq import merge
 from itertools import groupby
 from pathlib import Path
 
-from focused.crawl.setup.definitions import stored_topics
+from focused.crawling.setup.definitions import stored_topics
 from focused.export.files import replacing
 from focused.export.formats import WRITERS, by_ending, write_rows
 from focused.export.rows import is_private

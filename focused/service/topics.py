@@ -1,6 +1,6 @@
 """The topics that a store holds."""
 
-from focused.crawl.setup.definitions import stored_topics
+from focused.crawling.setup.definitions import stored_topics
 from focused.service.errors import NotFound
 from focused.store import Database
 from focused.topics.topic import Topic

@@ -10,6 +10,7 @@ from focused.records.reason import TEXT, Reason
 from focused.store.schema import passed_links, queue
 from focused.store.sql import KEYS, Queries, upsert
 
+_MOST_LOGINS = 20
 _as_row = attrgetter(*queue.columns.keys())
 _BY_KEY = select(queue).where(queue.c.key.in_(KEYS))
 # Spelled as in the partial index, or SQLite would not use it.
@@ -51,6 +52,12 @@ class QueueQueries(Queries):
     def with_reason(self, state: State, reasons: Collection[Reason]) -> list[Entry]:
         query = select(queue).where(NOT_QUEUED, queue.c.state == state, queue.c.reason.in_(reasons))
         return [Entry(*row) for row in self.connection.execute(query)]
+
+    def sent_with_a_password(self, spider: str) -> list[Entry]:
+        """The spider's requests that were answered, and whose bodies were kept out of the store."""
+        is_login = queue.c.request.like('%"groups": ["body"%') & queue.c.state.in_([State.DONE, State.REDIRECTED])
+        query = select(queue).where(NOT_QUEUED, queue.c.spider == spider, is_login, queue.c.redirects == 0)
+        return [Entry(*row) for row in self.connection.execute(query.limit(_MOST_LOGINS))]
 
     def next_due(self, state: State, spider: str) -> float | None:
         query = select(func.min(queue.c.due_at)).where(NOT_QUEUED, queue.c.state == state, handled_by(spider))

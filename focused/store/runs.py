@@ -56,11 +56,12 @@ class RunQueries(Queries):
         row = self.connection.execute(select(runs).order_by(runs.c.id.desc()).limit(1)).first()
         return Run(*row) if row else None
 
-    def spider_of(self, topic: str | None) -> str:
-        """That of the topic's last run. For all topics, a spider with callbacks goes before the plain one."""
-        rows = self.connection.execute(select(runs.c.spider, runs.c.options).order_by(runs.c.id.desc()))
-        spiders = (row[0] for row in rows if topic is None or topic in json.loads(row[1]).get("topics", [topic]))
-        return next((each for each in spiders if topic or not each.endswith(":TopicSpider")), "topic")
+    def to_go_on_from(self, topic: str | None) -> Run | None:
+        """The topic's last. For all topics, the last with a spider that has callbacks of its own."""
+        rows = map(Run._make, self.connection.execute(select(runs).order_by(runs.c.id.desc())))
+        if topic:
+            return next((run for run in rows if topic in json.loads(run.options).get("topics", [topic])), None)
+        return next((run for run in rows if not run.spider.endswith(":TopicSpider")), None)
 
     def first_start(self) -> float:
         return self.connection.scalar(select(runs.c.started_at).order_by(runs.c.id).limit(1)) or 0.0

@@ -24,7 +24,7 @@ repeats = Table(
     name_column("host"),
     key_column("shape"),
     key_column(),
-    required("is_counter", Boolean),
+    required("is_routine", Boolean),
     required("count", Integer),
 )
 
@@ -35,7 +35,7 @@ arrivals = Table("arrivals", metadata, key_column(), required("sign", Integer))
 cursors = Table("cursors", metadata, name_column("name"), Column("sequence", Int64, nullable=False))
 
 IS_REVISITED = NOT_QUEUED & (queue.c.state != State.DEFERRED) & queue.c.due_at.is_not(None)
-_RESTLESS = 3  # repeats of a counter, or pages on which other words have rotated
+_RESTLESS = 3  # repeats of a routine edit, or pages on which other words have rotated
 
 
 class Sign(IntEnum):
@@ -62,14 +62,14 @@ class WatchQueries(Queries):
         return {at: Difference([Edit(*each) for each in edits], *rest) for at, (edits, *rest) in stored.items()}
 
     def count_repeats(self, host: str, key: int, shapes: Mapping[int, bool]) -> None:
-        rows = [(host, shape, key, is_counter, 1) for shape, is_counter in shapes.items()]
+        rows = [(host, shape, key, is_routine, 1) for shape, is_routine in shapes.items()]
         upsert(self.connection, repeats, rows, '"count" = repeats."count" + 1')
 
     def restless(self, host: str) -> set[int]:
         """The shapes of the blocks that have been seen to change by themselves."""
-        is_counting = and_(repeats.c.is_counter, func.sum(repeats.c["count"]) >= _RESTLESS)
-        query = select(repeats.c.shape).where(repeats.c.host == host).group_by(repeats.c.shape, repeats.c.is_counter)
-        return set(self.connection.scalars(query.having(or_(is_counting, func.count() >= _RESTLESS))))
+        is_usual = and_(repeats.c.is_routine, func.sum(repeats.c["count"]) >= _RESTLESS)
+        query = select(repeats.c.shape).where(repeats.c.host == host).group_by(repeats.c.shape, repeats.c.is_routine)
+        return set(self.connection.scalars(query.having(or_(is_usual, func.count() >= _RESTLESS))))
 
     def signs(self, keys: Iterable[int]) -> dict[int, int]:
         return {row[0]: row[1] for row in self._with_keys(select(arrivals).where(arrivals.c.key.in_(KEYS)), keys)}

@@ -40,6 +40,8 @@ class Options(AddedOptions):
         None, gt=0, description="Stop when the store is this large, such as 20GB."
     )
     allowed_networks: Networks = Field([], description="Private networks that links may lead to, such as 10.1.0.0/16.")
+    guard_seeds: bool = Field(False, description="A seed opens no private address: only allowed_networks does.")
+    exhaustive: bool = Field(False, description="Go on until no link is left, however little is relevant.")
     trap_limit: int = Field(
         30, ge=0, description="Close a pattern of URLs after this many pages in a row with nothing new; 0 follows all."
     )
@@ -56,6 +58,7 @@ class Options(AddedOptions):
         description="Extra processes that analyse pages. By default one for each spare core, up to 4.",
     )
     retry_failed: bool = Field(False, description="Try again the URLs that failed in earlier runs.")
+    project: str | None = Field(None, description="The settings module of the Scrapy project that it ran in.")
     watch: bool = Field(False, description="Keep running, and revisit each page when it is due.")
     refresh: Annotated[str | None, Field(pattern="^(due|all)$")] = Field(
         None, description="Revisit stored pages instead of crawling: 'due' or 'all'."

@@ -1,6 +1,6 @@
 import pytest
 
-from focused.crawl.setup.definitions import stored_topics
+from focused.crawling.setup.definitions import stored_topics
 from focused.demo.server import Answer
 from focused.evaluation.archive import StoreArchive
 from focused.evaluation.comparison import compare
@@ -74,7 +74,7 @@ def db():
 
 def test_shark_follows_the_anchors_without_waste_where_best_first_cannot(monkeypatch):
     # Otherwise a second fetch is out while the only good link is being read, and it can only be a poor one.
-    monkeypatch.setattr("focused.crawl.learning.pacing._FIRST_WINDOW", 1)
+    monkeypatch.setattr("focused.crawling.learning.pacing._FIRST_WINDOW", 1)
     store, pages = Store.in_memory(), two_paths()
     for step in range(5):
         pages[f"/bird{step}"] = html(f"Page {step}", BIRDS, f"/siding{step}", (f"/bird{step + 1}", "bird"))

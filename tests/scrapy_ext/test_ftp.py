@@ -12,7 +12,7 @@ from focused.demo.server import Answer
 from focused.pages.directories import read_names
 from focused.records.reasons import TIMED_OUT, TOO_LARGE
 from focused.records.urls import fingerprint
-from focused.scrapy_ext.handlers.failures import BadUrl
+from focused.scrapy_ext.failures import BadUrl
 from focused.scrapy_ext.handlers.ftp.answers import path_of
 from tests.harness import BIRDS, html
 from tests.scrapy_ext.ftp_server import FtpSite

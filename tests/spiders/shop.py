@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from scrapy import Field, Item, Request
 
-from focused.spiders import FocusedSpider
+from focused.spiders import FocusedSpider, css
 
 
 class Product(Item):
@@ -50,4 +50,20 @@ class LambdaSpider(ShopSpider):
     name = "lambda"
 
     def parse(self, response):
-        yield response.follow("/a", lambda response: None)
+        yield response.follow("/a", lambda response: {"url": response.url})
+
+
+class RuledSpider(FocusedSpider):
+    name, delay = "ruled", 0
+    fields = {"author": css("b"), "site": "notes"}
+
+
+class ApiSpider(FocusedSpider):
+    name, delay = "api", 0
+
+    def parse(self, response):
+        yield {"got": response.json()}
+        yield response.follow("/slow", errback=self.failed, meta={"download_timeout": 0.2})
+
+    def failed(self, failure):
+        yield {"error": type(failure.value).__name__}

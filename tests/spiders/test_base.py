@@ -1,5 +1,6 @@
 import json
 import signal
+import time
 from threading import Event
 
 import pytest
@@ -61,7 +62,26 @@ def test_own_start_requests_and_arguments(serve, start, address, status):
     assert status()["fetched"] == 1
 
 
-def test_a_request_that_cannot_be_kept_stops_the_crawl_and_loses_nothing(serve, focused, address, status):
-    web = serve({"/": html("Shop", BIRDS)})
-    focused("crawl", "--spider", f"{SPIDERS}.LambdaSpider", "--seeds", web.url(), "--store", address).refused("method")
-    assert status()["queued"] == 1
+def test_a_request_that_cannot_be_stored_is_made_again_in_a_later_run(serve, focused, address, items):
+    web = serve({"/": html("Shop", BIRDS), "/a": html("Feeder", BIRDS)})
+    for budget in (1, 9):
+        flags = ["--seeds", web.url(), "--store", address, "--max-pages", budget]
+        focused("crawl", "--spider", f"{SPIDERS}.LambdaSpider", *flags).ok()
+    assert items() == [{"url": web.url("/a")}]
+
+
+def test_rules_give_items_on_any_site_and_inspect_shows_them(serve, focused, address, items):
+    web = serve({"/": html("Home", BIRDS, "/a"), "/a": html("Wren", f"<b>Ann</b> {BIRDS}")})
+    focused("crawl", "--spider", f"{SPIDERS}.RuledSpider", "--seeds", web.url(), "--store", address).ok()
+    assert items() == [{"url": web.url("/a"), "author": "Ann", "site": "notes"}]
+    (row,) = focused("inspect", web.url("/a"), "--spider", f"{SPIDERS}.RuledSpider", "--json").ok().rows()
+    assert row["items"] == items()
+
+
+def test_a_start_that_is_no_page_reaches_parse_and_an_errback_gets_scrapys_error(serve, focused, address, items):
+    web = serve(
+        {"/": Answer("[1]", headers={"Content-Type": "application/json"}), "/slow": lambda _: time.sleep(1) or ""}
+    )
+    flags = ["--seeds", web.url(), "--store", address, "-s", "RETRY_ENABLED=0", "-s", "DOWNLOAD_BIND_ADDRESS=127.0.0.1"]
+    focused("crawl", "--spider", f"{SPIDERS}.ApiSpider", *flags).ok()
+    assert items() == [{"error": "DownloadTimeoutError"}, {"got": [1]}]

@@ -6,7 +6,7 @@ import pytest
 from tests.harness import BIRDS, TRAINS, html
 
 
-def test_scrapy_crawl_writes_the_relevant_pages(serve, start, address, tmp_path):
+def test_scrapy_crawl_writes_the_relevant_pages(serve, start, focused, address, tmp_path):
     web = serve({"/": html("首页", "欢迎来到这本杂志。", "/simplified", "/traditional", "/mixed", "/trains")})
     web.pages["/simplified"] = html("候鸟", "每到秋天，候鸟沿着海岸向南迁徙。")
     web.pages["/traditional"] = html("候鳥", "候鳥的遷徙路線很長。")
@@ -18,6 +18,12 @@ def test_scrapy_crawl_writes_the_relevant_pages(serve, start, address, tmp_path)
     rows = [json.loads(line) for line in (tmp_path / "birds.jsonl").open(encoding="utf-8")]
     assert {row["url"] for row in rows} == {web.url(path) for path in ("/simplified", "/traditional", "/mixed")}
     assert rows[0].keys() >= {"url", "title", "text", "score", "relevant"}
+    assert rows == focused("export", "--store", address, "-o", "-").ok().rows()
+    for flag, name in (("-O", "again.jsonl"), ("-o", "more.jsonl")):
+        start("scrapy", "crawl", "topic", *flags, flag, tmp_path / name).wait().ok()
+    assert (
+        list(map(json.loads, (tmp_path / "again.jsonl").open())) == rows and not (tmp_path / "more.jsonl").read_text()
+    )
     assert "harvest rate" in done.err and "focused export" in done.err and not done.out
 
 
@@ -47,3 +53,11 @@ def test_a_seed_whose_server_is_down(crawl):
         crawl(f"http://127.0.0.1:{ours.getsockname()[1]}/", "--patience", 2).refused(
             "no seed could be fetched", "refused"
         )
+
+
+def test_scrapys_settings_hold_for_the_links_that_it_follows(serve, crawl):
+    web = serve({"/": html("Home", BIRDS, "/a", "/" + "x" * 99), "/a": html("A", BIRDS, "/b")})
+    web.pages["/robots.txt"] = "User-agent: *\nDisallow: /"
+    crawl(web.url(), "-s", "DEPTH_LIMIT=1", "-s", "URLLENGTH_LIMIT=90", "-s", "ROBOTSTXT_OBEY=0").ok()
+    assert [asked.path for _, asked in web.log] == ["/", "/a"]
+    crawl(web.url(), "-s", "DOWNLOAD_FAIL_ON_DATALOSS=0").refused("DOWNLOAD_FAIL_ON_DATALOSS")

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 import pytest
 
-from focused.crawl.topic_state import View
+from focused.crawling.topic_state import View
 from focused.records.urls import fingerprint
 from focused.store import Store
 from tests.harness import BIRDS, TRAINS, Offline, html

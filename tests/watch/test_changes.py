@@ -2,7 +2,7 @@ import feedparser
 
 from focused.service.events import Wanted, read_events
 from focused.service.reader import StoreReader
-from tests.crawl.test_keeping import BLOG, TAG, blog, post_url
+from tests.crawling.test_keeping import BLOG, TAG, blog, post_url
 from tests.harness import BIRDS, TRAINS, Offline, html
 
 SITE, START, HOUR = "http://site.test/", 1_800_000_000.0, 3600

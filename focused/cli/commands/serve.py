@@ -22,8 +22,8 @@ def serve(
     ] = None,
 ) -> None:
     """Start, watch, steer and search crawls in the browser."""
-    from focused.dashboard.crawls import Crawls
     from focused.dashboard.server import run_server
+    from focused.service.crawls import Crawls
 
     with suppress(KeyboardInterrupt):
         run_server(Crawls(folder, store), host, port, token)

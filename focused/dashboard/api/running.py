@@ -3,25 +3,23 @@
 import time
 from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, SkipValidation
 
 from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls
-from focused.dashboard.crawls import OpenCrawl
 from focused.records.errors import FocusedError
 from focused.records.reason import Message
+from focused.service.crawls import State
 from focused.service.events import moment
-from focused.service.runs import Run, latest_run, pages_per_second
+from focused.service.runs import latest_run, pages_per_second
 from focused.service.status import read_status
 from focused.service.topics import topic_names
 from focused.topics.fields import Domains, Duration, Words, validate
 from focused.topics.topic import Topic
 
 router = APIRouter(tags=["Run"])
-
-State = Literal["starting", "running", "stopping", "stopped", "failed"]
 
 
 class Limits(Input):
@@ -91,11 +89,11 @@ def get_crawl(
     crawl: OneCrawl, topic: Annotated[str | None, Query(description="Count for this topic alone.")] = None
 ) -> CrawlStatus:
     """The counts of `focused status`, and what the crawl is doing."""
-    is_running = crawl.is_running()
+    state, reason = crawl.state()
+    is_running = state not in ("stopped", "failed")
     with crawl.store.read() as db:
         status, run = read_status(db, topic), latest_run(db)
         speed = pages_per_second(db, run, is_running) if run else 0.0
-        state, reason = _state(crawl, run, is_running)
         values: dict[str, object] = status.row() | {"topics": topic_names(db), "stopped_because": reason}
     values |= {"pages_per_second": round(speed, 2), "active_at": moment(run.seen_at) if run else None}
     values |= {"name": crawl.name, "topic": topic, "state": state, "can_stop": crawl.is_ours()}
@@ -114,17 +112,3 @@ def stop_crawl(crawl: OneCrawl) -> CrawlStatus:
     """The requests that are out finish first."""
     crawl.stop()
     return get_crawl(crawl)
-
-
-def _state(crawl: OpenCrawl, run: Run | None, is_running: bool) -> tuple[State, str | None]:
-    process = crawl.process
-    if process and crawl.is_ours():
-        has_begun = run is not None and run.started_at >= process.started_at
-        return "stopping" if process.is_stopping else "running" if has_begun else "starting", None
-    if is_running:
-        return "running", None
-    if process and (error := process.error()) and not (run and run.started_at > process.ended_at):
-        return "failed", error
-    return "stopped", run and (
-        run.stopped_because.words() if run.stopped_because else Message("its process was killed")
-    )

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from fastapi import Depends, Query, Request
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from focused.dashboard.crawls import Crawls, OpenCrawl
+from focused.service.crawls import Crawls, OpenCrawl
 from focused.service.topics import stored_topic
 from focused.topics.fields import web_url
 from focused.topics.topic import Topic

@@ -26,8 +26,8 @@ from focused.records.outcome import Result
 from focused.records.reason import Reason
 from focused.records.reasons import BAD_REDIRECT, FORBIDDEN_BY_ROBOTS, HTTP, TOO_MANY_REDIRECTS
 from focused.records.urls import host_of, origin_of, resolve
-from focused.scrapy_ext.fetch import FOR_PAGE, Fetch
-from focused.scrapy_ext.handlers.failures import describe_failure, describe_refusal
+from focused.scrapy_ext.failures import describe_failure, describe_refusal
+from focused.scrapy_ext.fetch import FOR_PAGE, HAS_ITS_TURN, Fetch
 from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES
 from focused.scrapy_ext.session import Session
 
@@ -155,7 +155,7 @@ class Courier:
     async def _download(self, request: Request, asker: Asker) -> Response:
         host, clock = host_of(request.url), self._crawl.clock
         # One site's script must not act as the user on another site.
-        meta = {"dont_redirect": True, "verbatim_url": True, FOR_PAGE: Fetch.of(asker.request)}
+        meta = {"dont_redirect": True, "verbatim_url": True, HAS_ITS_TURN: True, FOR_PAGE: Fetch.of(asker.request)}
         meta["dont_merge_cookies"] = host != host_of(asker.url)
         meta |= {name: asker.request.meta[name] for name in _INHERITED if name in asker.request.meta}
         if "_scheme_proxy" in asker.request.meta:  # from the environment, which is asked again for each host

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from focused.crawl.hooks import CrawlHook, RunContext
-from focused.crawl.step import Step
+from focused.crawling.hooks import CrawlHook, RunContext
+from focused.crawling.step import Step
 from focused.features.browser.fields import BrowserFields
 from focused.features.browser.reasons import EMPTY_SHELL
 from focused.records.entry import State

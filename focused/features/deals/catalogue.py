@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from focused.crawl.setup.definitions import stored_analyser, stored_topics
-from focused.crawl.topic_state import stored_judge
+from focused.crawling.setup.definitions import stored_analyser, stored_topics
+from focused.crawling.topic_state import stored_judge
 from focused.features.deals.extraction.money import currency_of, read_money
 from focused.features.deals.history import DAY
 from focused.features.deals.judging import Deal, judge

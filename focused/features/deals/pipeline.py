@@ -17,6 +17,8 @@ from focused.scrapy_ext.session import SessionPart
 class ShopPagePipeline(SessionPart):
     """A page comes after its items, so its offers are known here, whichever callback made them."""
 
+    takes_pages = True
+
     def process_item(self, item: Any) -> Any:
         if not (isinstance(item, PageItem) and (fetch := current_fetch())):
             return item

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from focused.cli.common import JsonOption
 from focused.cli.flags import as_arguments, with_flags
-from focused.cli.spiders import Settings, overrides
+from focused.cli.spiders import Settings, pairs
 from focused.language.display import json_line, printable
 
 _OF_THE_TOPIC = ("engines", "keywords", "examples", "negative_keywords", "threshold", "semantic")
@@ -36,7 +36,7 @@ def seeds(
     """
     from focused.features.engines.proposals import propose_seeds
 
-    rows = propose_seeds(as_arguments(flags) | {"topic": [topic] if topic else None}, limit, overrides(settings))
+    rows = propose_seeds(as_arguments(flags) | {"topic": [topic] if topic else None}, limit, pairs(settings, "--set"))
     for row in rows:
         if as_json:
             print(json_line(row))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import cast
 
-from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.hooks import CrawlHook, RequestSource, RunContext
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.engines import QUERY, querying
 from focused.features.engines.fields import EngineFields, EngineOptions
 from focused.features.engines.ledger import PART, EngineRecord, HitPage, load_ledger, save_ledger

@@ -10,12 +10,13 @@ from scrapy.http import Response
 from focused.features.engines import QUERY
 from focused.features.engines.question import Question
 from focused.features.engines.registry import checked_ask, checked_results, make_engine
-from focused.middlewares import MAY_PASS, end_fetch, retry_after
+from focused.middlewares import end_fetch, retry_after
 from focused.records.outcome import Result
 from focused.records.page import Download
 from focused.records.reason import TEXT
 from focused.scrapy_ext.fetch import META_KEY, Fetch
 from focused.scrapy_ext.middlewares.analysis import download_of
+from focused.scrapy_ext.retrying import MAY_PASS
 from focused.scrapy_ext.session import SessionPart
 from focused.sources.engines import EngineError
 

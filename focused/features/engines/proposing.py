@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from focused.crawl.hooks import RequestSource
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.hooks import RequestSource
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.engines import QUERY, querying
 from focused.features.engines.fields import EngineFields
 from focused.features.engines.merging import merge, spread

@@ -4,10 +4,10 @@ import logging
 from collections.abc import Iterable, Sequence
 
 from focused.classifiers.telling_words import telling_words
-from focused.crawl.commit.links import Linker
-from focused.crawl.commit.listings import pageless_source
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.commit.links import Linker
+from focused.crawling.commit.listings import pageless_source
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.engines import QUERY
 from focused.features.engines.fields import EngineFields
 from focused.features.engines.question import Question, url_of

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.hooks import CrawlHook, RequestSource, RunContext
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.forms import FORM
 from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.finder import SearchFormFinder

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from focused.crawl.hooks import CrawlHook, RunContext
+from focused.crawling.hooks import CrawlHook, RunContext
 from focused.features.forums.addresses import other_pages, other_views
 from focused.features.forums.reasons import OTHER_VIEW
 from focused.records.page import Page, Verdict

@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from focused.crawl.topic_state import TopicState
+from focused.crawling.topic_state import TopicState
 from focused.features.logins.actions import Sign, sign_of_url
 from focused.features.logins.reasons import ACTION, FOREIGN, MAY_ACT
 from focused.features.logins.tables import LoginQueries

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from focused.crawl.hooks import CrawlHook, RunContext
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.hooks import CrawlHook, RunContext
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.logins.access import SIGNED, WITHHELD, access_to, given_keys, speaks_for_site
 from focused.features.logins.actions import Sign, sign_of_url, signs_of_links
 from focused.features.logins.fields import logins_of

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from focused.crawl.step import Step
+from focused.crawling.step import Step
 from focused.features.logins.login import Login
 from focused.features.logins.reasons import EXPIRED, FAILED
 from focused.features.logins.tables import LoginQueries

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from focused.crawl.hooks import CrawlHook
-from focused.crawl.step import Step
+from focused.crawling.hooks import CrawlHook
+from focused.crawling.step import Step
 from focused.records.credentials import SECRETS
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result

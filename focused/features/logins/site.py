@@ -24,8 +24,8 @@ from focused.pages.sign_in import is_account_url, is_logout
 from focused.records.entry import Entry, Kind
 from focused.records.outcome import Result
 from focused.records.reason import Reason
+from focused.scrapy_ext.failures import describe_failure
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.handlers.failures import describe_failure
 
 logger = logging.getLogger("focused.logins")
 

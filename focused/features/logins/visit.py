@@ -11,14 +11,21 @@ from focused.features.logins.actions import Sign, sign_of_url
 from focused.features.logins.reasons import CRAWL_STOPPED
 from focused.features.logins.walls import WallCheck
 from focused.frontier import robots
-from focused.middlewares import MAY_PASS, retry_after
+from focused.middlewares import retry_after
 from focused.records.errors import ReasonedError
 from focused.records.reasons import HTTP
 from focused.records.urls import host_of, origin_of
-from focused.scrapy_ext.fetch import Fetch
+from focused.scrapy_ext.fetch import HAS_ITS_TURN, Fetch
 from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES
+from focused.scrapy_ext.retrying import MAY_PASS
 
-_ASIDE = {"dont_redirect": True, "dont_merge_cookies": True, "dont_cache": True, "verbatim_url": True}
+_ASIDE = {
+    "dont_redirect": True,
+    "dont_merge_cookies": True,
+    "dont_cache": True,
+    "verbatim_url": True,
+    HAS_ITS_TURN: True,
+}
 _LONGEST_SLEEP = 0.5
 
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
-from focused.crawl.hooks import CrawlHook, RequestSource, RunContext
-from focused.crawl.learning.pacing import refit_if_stale
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.hooks import CrawlHook, RequestSource, RunContext
+from focused.crawling.learning.pacing import refit_if_stale
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.media import FILE, MediaKind
 from focused.features.media.fields import MediaFields
 from focused.features.media.finding import file_ending, find_media

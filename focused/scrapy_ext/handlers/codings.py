@@ -11,14 +11,11 @@ from scrapy.exceptions import DownloadCancelledError
 
 from focused.records.packing import zstd
 from focused.scrapy_ext.bodies import CHUNK, Body
+from focused.scrapy_ext.failures import BrokenBody
 
 Chunks = Iterator[bytes]
 _MOST_LAYERS, _MOST_FRAMES = 4, 10_000
 _ZSTD_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 25}  # 32 MiB; RFC 9659 allows 8
-
-
-class BrokenBody(Exception):
-    """It is not the whole of what the server has."""
 
 
 def _frames(begin: Callable[[], Any], magic: bytes | None, chunks: Chunks) -> Chunks:

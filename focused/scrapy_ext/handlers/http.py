@@ -14,20 +14,23 @@ from typing import Any
 import aiohttp
 from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import StopDownload
 from scrapy.http import Headers, Response
-from scrapy.responsetypes import responsetypes
+from scrapy.utils._download_handlers import check_stop_download, make_response
 from scrapy.utils.misc import load_object
 from yarl import URL
 
 from focused.frontier.addresses import AddressGuard, literal_address
 from focused.scrapy_ext.bodies import CHUNK, Body
+from focused.scrapy_ext.failures import BrokenBody, LeaseLost, NotAPage, PartialContent, ProxyWantsLogin
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.handlers.codings import BrokenBody, decode, known_codings
+from focused.scrapy_ext.handlers.codings import decode, known_codings
 from focused.scrapy_ext.handlers.protocol import LONGEST_HEAD, LenientProtocol
 from focused.scrapy_ext.handlers.tls import tls_context
+from focused.scrapy_ext.session import session_of
 
 KEEP_FIRST_BYTES = "_focused_keep_first_bytes"  # in a request's meta: cut the body there instead of failing
 PAGES_ONLY = "_focused_pages_only"  # in a request's meta: hang up on an image, audio or video
@@ -74,22 +77,6 @@ class LocalNames:
         return found
 
 
-class ProxyWantsLogin(Exception):
-    pass
-
-
-class PartialContent(Exception):
-    pass
-
-
-class NotAPage(Exception):
-    pass
-
-
-class LeaseLost(Exception):
-    pass
-
-
 class LeasedConnector(aiohttp.TCPConnector):
     """A worker may be frozen between choosing a request and sending it, so it looks at its lease at the last moment."""
 
@@ -111,7 +98,7 @@ class HttpHandler(BaseDownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        session = getattr(crawler.spider, "session", None)
+        session = session_of(crawler)
         # A spider that is not ours has no seeds to go by, and is not guarded.
         self._guard: AddressGuard | None = session.crawl.guard if session else None
         self._has_lease: Callable[[], bool] = session.crawl.has_lease if session else lambda: True
@@ -120,13 +107,14 @@ class HttpHandler(BaseDownloadHandler):
         self._decodes = crawler.settings.getbool("COMPRESSION_ENABLED")
         self._folder = session.crawl.store.folder if session else None  # the system's /tmp may itself be in memory
         self._local_names = LocalNames(self._resolver_class())
+        self._bind_address = crawler.settings["DOWNLOAD_BIND_ADDRESS"]
         self._tls = tls_context(crawler.settings)
-        self._clients: dict[tuple[bool, AddressGuard | None], aiohttp.ClientSession] = {}
+        self._clients: dict[tuple[object, ...], aiohttp.ClientSession] = {}
 
     async def download_request(self, request: Request) -> Response:
         limit, enough = request.meta.get("download_maxsize", self._max_bytes), request.meta.get(KEEP_FIRST_BYTES, 0)
         with Body(self._folder, limit, enough) as sent, Body(self._folder, limit, enough) as decoded:
-            answer = await self._ask(request, sent)
+            answer, stop = await self._ask(request, sent)
             headers, body = Headers(answer.raw_headers), sent
             if self._decodes and request.method != "HEAD" and "Content-Encoding" in headers:
                 codings = known_codings(b",".join(headers.pop("Content-Encoding")).decode("latin-1"))
@@ -138,10 +126,10 @@ class HttpHandler(BaseDownloadHandler):
                 fetch.header_names = [name for name, _ in answer.raw_headers]
                 await fetch.make_room(body.size)
             content = body.read()
-        kind = responsetypes.from_args(headers=headers, url=request.url, body=content)
-        return kind(request.url, status=answer.status, headers=headers, body=content)
+        version = f"HTTP/{answer.version.major}.{answer.version.minor}" if answer.version else None
+        return make_response(request.url, answer.status, headers, content, protocol=version, stop_download=stop)
 
-    async def _ask(self, request: Request, body: Body) -> aiohttp.ClientResponse:
+    async def _ask(self, request: Request, body: Body) -> tuple[aiohttp.ClientResponse, StopDownload | None]:
         url, proxy = URL(request.url, encoded=True), request.meta.get("proxy")
         name = (url.raw_host or "").rstrip(".")
         guard = self._guard.for_url(request.url) if self._guard else None
@@ -161,27 +149,33 @@ class HttpHandler(BaseDownloadHandler):
                 options["proxy_headers"] = [pair for pair in headers if pair[0] == "Proxy-Authorization"]
                 headers = [pair for pair in headers if pair[0] != "Proxy-Authorization"]
         began = monotonic()
-        asking = self._client(bool(proxy), guard).request(
+        asking = self._client(bool(proxy), guard, request.meta.get("bindaddress", self._bind_address)).request(
             request.method, url, headers=headers, data=request.body or None, allow_redirects=False, **options
         )
         async with asking as answer:
             request.meta["download_latency"] = monotonic() - began
             _check_head(answer, request)
             body.expect(answer.content_length or 0)
+            head = {"headers": Headers(answer.raw_headers), "body_length": answer.content_length}
+            if stop := check_stop_download(signals.headers_received, self.crawler, request, **head):
+                return answer, stop
             async for chunk in answer.content.iter_any():
                 body.write(chunk)
-                if body.has_enough:
+                stop = check_stop_download(signals.bytes_received, self.crawler, request, data=chunk)
+                if stop or body.has_enough:
                     break
-        return answer
+        return answer, stop
 
-    def _client(self, is_proxied: bool, guard: AddressGuard | None) -> aiohttp.ClientSession:
+    def _client(self, is_proxied: bool, guard: AddressGuard | None, bind: Any) -> aiohttp.ClientSession:
         """With a proxy, the only name resolved here is the proxy's, which the user chose."""
-        if (key := (is_proxied, guard)) not in self._clients:
+        local = (bind, 0) if isinstance(bind, str) else bind and tuple(bind)
+        if (key := (is_proxied, guard, local)) not in self._clients:
             resolver = self._resolver_class()
             connector = LeasedConnector(
                 self._has_lease,
                 resolver=GuardedResolver(resolver, guard) if guard and not is_proxied else resolver,
                 ttl_dns_cache=_DNS_CACHE_SECONDS,
+                local_addr=local,
                 limit=0,
                 keepalive_timeout=3,
                 ssl=self._tls,

@@ -17,7 +17,8 @@ from focused.records.outcome import Result
 from focused.records.page import Download, Listing
 from focused.records.reasons import HTTP, NOT_A_LISTING, TOO_LARGE
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.session import SessionPart
+from focused.scrapy_ext.judged import JUDGED, Judged
+from focused.scrapy_ext.session import Role, SessionPart
 
 # A seed, or the target of a redirect, is known for a sitemap only once it is here.
 _LIKE_A_SITEMAP = re.compile(r"sitemap|\.xml(?:\.gz)?(?:\?|$)", re.IGNORECASE)
@@ -51,16 +52,20 @@ class AnalysisMiddleware(SessionPart):
             raise IgnoreRequest("robots.txt is for the frontier")
         if outcome.download and fetch.entry.policy.is_page:
             await self._read(fetch, outcome.download)
+        request.meta[JUDGED] = outcome.analysis and Judged(self.session.crawl, fetch.entry, outcome.analysis)
         return response
 
     async def _read(self, fetch: Fetch, download: Download) -> None:
         entry, outcome = fetch.entry, fetch.outcome
-        is_plain = entry.request is None  # a spider's own callback may well want JSON or XML
+        is_plain, role = not outcome.is_spiders, self.session.role  # a spider's own callback may well want JSON or XML
         is_expected = entry.kind in LISTINGS or not entry.depth or "sitemap" in entry.url.lower()
         try:
-            if is_plain and may_be_listing(download, is_expected):
-                outcome.listing = await self._listing(download, is_expected)
-            if outcome.listing:
+            if (is_plain or (role is Role.ITEMS and not entry.depth)) and may_be_listing(download, is_expected):
+                fetch.listing = await self._listing(download, is_expected)
+            if fetch.listing and not is_plain:
+                return
+            if fetch.listing:
+                outcome.listing = fetch.listing
                 raise IgnoreRequest("a listing is for the frontier")
             if entry.kind in LISTINGS:
                 raise Unreadable(NOT_A_LISTING)
@@ -68,11 +73,12 @@ class AnalysisMiddleware(SessionPart):
                 raise Unreadable(TOO_LARGE)
             outcome.analysis = await self.session.analysers.analyse(download)
         except Redirect as redirect:
-            outcome.result = Result.REDIRECTED
-            outcome.redirect = Entry.of(redirect.url, spider=entry.spider, request=entry.request)
-            raise IgnoreRequest("it only sends its reader on") from None
+            if role is not Role.GUEST:  # Scrapy's own middleware has followed what it would
+                outcome.result = Result.REDIRECTED
+                outcome.redirect = Entry.of(redirect.url, spider=entry.spider, request=entry.request)
+                raise IgnoreRequest("it only sends its reader on") from None
         except Unreadable as error:
-            if is_plain or entry.kind in LISTINGS or is_html(download):
+            if is_plain or entry.kind in LISTINGS or (is_html(download) and role is not Role.GUEST):
                 outcome.result, outcome.reason = Result.SKIPPED, error.reason
                 raise IgnoreRequest(outcome.reason) from None
 

@@ -10,6 +10,7 @@ from scrapy.downloadermiddlewares.httpproxy import HttpProxyMiddleware
 from scrapy.exceptions import IgnoreRequest
 
 from focused.records.errors import FocusedError
+from focused.scrapy_ext.session import session_of
 
 
 class ProxyMiddleware(HttpProxyMiddleware):
@@ -55,7 +56,7 @@ class ProxyMiddleware(HttpProxyMiddleware):
             f"{name} does not name an HTTP proxy, and SOCKS cannot be used: "
             "set http_proxy and https_proxy to the proxy's HTTP port, as in http://127.0.0.1:7890"
         )
-        if session := getattr(self._crawler.spider, "session", None):
+        if session := session_of(self._crawler):
             session.error = session.error or FocusedError(message)
         raise IgnoreRequest(message)
 

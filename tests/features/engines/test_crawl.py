@@ -1,6 +1,6 @@
 """When a crawl asks, and what. The protocols themselves are tested over HTTP in test_seeds.py."""
 
-from focused.crawl.setup.definitions import stored_topics
+from focused.crawling.setup.definitions import stored_topics
 from focused.evaluation.replay import Trial
 from focused.features.engines import QUERY
 from focused.features.engines.question import Question

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from focused.crawl.step import Step
+from focused.crawling.step import Step
 from focused.features.logins.repeats import Repeats
 from focused.records.entry import Entry, State
 from focused.records.outcome import Outcome, Result

@@ -14,11 +14,11 @@ from pydantic import BaseModel, Field, SkipValidation
 from starlette.background import BackgroundTask
 
 from focused.dashboard.api.shared import Limit, Offset, OneCrawl, OneTopic
-from focused.dashboard.crawls import OpenCrawl
 from focused.export.formats import write_rows
 from focused.features.deals.catalogue import Search, load_deals
 from focused.features.deals.judging import Deal
 from focused.features.deals.rows import DEAL_FIELDS, deal_row
+from focused.service.crawls import OpenCrawl
 from focused.service.errors import NotFound
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Deals"])

@@ -8,7 +8,9 @@ from scrapy.settings import BaseSettings
 
 from focused.features.deals.extraction import find_offers
 from focused.features.deals.offer import OFFER_MARK, Offer
+from focused.pages.formats import is_html
 from focused.records.errors import FocusedError
+from focused.records.page import Download
 from focused.scrapy_ext.fetch import Fetch
 from focused.spiders.base import FocusedSpider
 from focused.store import Store
@@ -33,7 +35,8 @@ class ShopSpider(FocusedSpider):
     def offers(self, response: Response) -> Iterable[Offer]:
         """A product page's own offer, or all of a listing's."""
         fetch = Fetch.of(response.request) if response.request else None
-        if fetch is None or (download := fetch.outcome.download) is None:
+        download = fetch.outcome.download if fetch else Download(response.url, 200, {}, response.body)
+        if download is None or not is_html(download):
             return []
         offers = find_offers(download)
         own = [offer for offer in offers if offer.url == download.url]

@@ -17,9 +17,8 @@ from focused.topics.plan import Plan
 
 
 class SiteSpider(ShopSpider):
-    """A rule is `css(...)`, `xpath(...)`, `regex(...)`, a function of a Selector, or a constant string."""
+    """Its `fields` are those of a product page's own offer."""
 
-    fields: Mapping[str, Rule | str] = {}  # of a product page's own offer
     cards: str | None = None  # a CSS selector for each product in a listing
     card_fields: Mapping[str, Rule | str] = {}
 

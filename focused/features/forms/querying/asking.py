@@ -1,7 +1,7 @@
 """A form's turn: its next query, or the end of its queries."""
 
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.form import Form
 from focused.features.forms.markup.safety import refusal

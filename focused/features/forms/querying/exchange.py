@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.forms import FORM
 from focused.features.forms.fields import FormFields
 from focused.features.forms.markup import find_forms

@@ -3,8 +3,8 @@
 import json
 from dataclasses import replace
 
-from focused.crawl.step import Step
-from focused.crawl.topic_state import TopicState
+from focused.crawling.step import Step
+from focused.crawling.topic_state import TopicState
 from focused.features.forms import FORM
 from focused.features.forms.markup.form import Submission
 from focused.features.forms.reasons import HOST_FULL

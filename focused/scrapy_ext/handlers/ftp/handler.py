@@ -19,11 +19,12 @@ from scrapy.utils.misc import load_object
 from focused.frontier.addresses import literal_address, name_of
 from focused.records.urls import origin_of
 from focused.scrapy_ext.bodies import Body
+from focused.scrapy_ext.failures import FtpProxy, LeaseLost, MalformedReply
 from focused.scrapy_ext.fetch import Fetch
-from focused.scrapy_ext.handlers.failures import FtpProxy, MalformedReply
 from focused.scrapy_ext.handlers.ftp.answers import Answer, Directories, Question, answer, path_of
 from focused.scrapy_ext.handlers.ftp.connection import Connection, LoginRefused
-from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES, LeaseLost
+from focused.scrapy_ext.handlers.http import KEEP_FIRST_BYTES
+from focused.scrapy_ext.session import session_of
 
 _Account = tuple[bytes, bytes] | None
 _Key = tuple[str, _Account]
@@ -36,7 +37,7 @@ class FtpHandler(BaseDownloadHandler):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        session = getattr(crawler.spider, "session", None)
+        session = session_of(crawler)
         self._crawl = session.crawl if session else None
         self._folder = session.crawl.store.folder if session else None
         self._resolver = load_object(crawler.settings["FOCUSED_DNS_RESOLVER"])()

@@ -1,7 +1,7 @@
 from sqlalchemy import Table, func, select
 
 from focused.cli.common import StoreOption
-from focused.crawl.hooks import CrawlHook
+from focused.crawling.hooks import CrawlHook
 from focused.pages.hooks import PageHook
 from focused.records.reason import declare
 from focused.service.reports import Report

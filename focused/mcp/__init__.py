@@ -1,0 +1,1 @@
+"""`focused mcp`: the service layer for agents."""

@@ -1,0 +1,1 @@
+"""Somebody else's Scrapy project, which knows nothing of focused."""
