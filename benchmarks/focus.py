@@ -6,6 +6,7 @@ python benchmarks/focus.py wiki:near zhref:far --flags="--strategy shark" --roun
 import argparse
 import subprocess
 import sys
+from pathlib import Path
 
 from testweb import FOCUSED, TESTWEB
 
@@ -17,8 +18,15 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", default=EVERY_CASE, metavar="WEB:START")
     parser.add_argument("--flags", default="", help="more flags for `focused crawl`")
     parser.add_argument("--export", action="store_true", help="export too, for kept_f1")
+    parser.add_argument("--addon", action="store_true", help="crawl with a stock CrawlSpider and the add-on")
     args, judge_flags = parser.parse_known_args()
     command = f"{FOCUSED} crawl {{topic}} --store {{dir}}/s --max-pages {{pages}} --delay 0 {args.flags}"
+    if args.addon:
+        command = (
+            f"cd {{dir}} && {sys.executable} -m scrapy runspider {Path(__file__).resolve().with_name('crawl_spider.py')}"
+            " -a urls={seeds} -s ADDONS='{\"focused.Addon\": 100}' -s FOCUSED_TOPIC={topic} -s FOCUSED_STORE=s"
+            " -s CLOSESPIDER_PAGECOUNT={pages} -s DOWNLOAD_DELAY=0 -L WARNING"
+        )
     if args.export:
         command += f" && {FOCUSED} export --store {{dir}}/s --output {{dir}}/kept.jsonl"
     for case in args.cases:

@@ -11,7 +11,6 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from speed import cost
 from testweb import FOCUSED, focused
 
 PAGES = 400
@@ -52,6 +51,8 @@ def read(site: str) -> str:
 
 def export(store: str) -> str:
     """Without the time that the command takes to start."""
+    from speed import cost  # it imports what version 0.1.0 lacks
+
     with TemporaryDirectory() as folder:
         start, rates = cost(FOCUSED, "status", "--store", store)[1], {}
         focused("export", "--store", store, "--all", "--output", rows := Path(folder, "count.jsonl"))

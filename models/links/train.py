@@ -21,7 +21,7 @@ from models.simulation import TOPICS, Simulation, Web, for_each_topic
 ROUNDS = 2
 ROWS_A_LOOK = 40  # from the head of the queue, and as many from all of it
 MOST_LEADS, SECOND_STEP = 8, 0.4
-HIDDEN, EPOCHS, BATCH, DECAY, DROPOUT = 24, 12, 256, 2e-3, 0.15
+HIDDEN, EPOCHS, BATCH, DECAY, DROPOUT = 32, 12, 256, 2e-3, 0.15
 
 
 def true_leads(crawl):
@@ -73,24 +73,14 @@ def fit_left(webs):
 
 
 def fit(by_web):
-    """The mean of several networks, each blind to one web. A single one takes on the habits of its sites."""
-    inputs = np.vstack(by_web)[:, :-2]
-    low, high = np.quantile(inputs, [0.0005, 0.9995], axis=0)
-    scaling = {"low": low, "high": high, "mean": inputs.mean(0), "scale": inputs.std(0) + 0.05}
-    nets = [fit_one(by_web[:at] + by_web[at + 1 :], scaling, at) for at in range(len(by_web))]
-    mean = {name: np.concatenate([net[name] for net in nets], axis=-1) for name in ("first", "first_bias")}
-    mean["second"] = np.vstack([net["second"] for net in nets]) / len(nets)
-    mean |= {name: np.mean([net[name] for net in nets], axis=0) for name in ("direct", "bias")}
-    return {name: values.astype(np.float32) for name, values in (scaling | mean).items()}
-
-
-def fit_one(by_web, scaling, seed):
     """Adam on the log loss of the label plus the Poisson loss of the leads."""
-    chance, rows = np.random.default_rng(seed), np.vstack(by_web)
+    chance, rows = np.random.default_rng(0), np.vstack(by_web)
     weights = np.concatenate([np.full(len(each), len(each) ** -0.5) for each in by_web])
     weights = (weights / weights.mean()).astype(np.float32)
-    inputs, labels, leads = rows[:, :-2].clip(scaling["low"], scaling["high"]), rows[:, -2], rows[:, -1]
-    inputs = ((inputs - scaling["mean"]) / scaling["scale"]).astype(np.float32)
+    inputs, labels, leads = rows[:, :-2], rows[:, -2], rows[:, -1]
+    low, high = np.quantile(inputs, [0.0005, 0.9995], axis=0)
+    scaling = {"low": low, "high": high, "mean": inputs.mean(0), "scale": inputs.std(0) + 0.05}
+    inputs = ((inputs.clip(low, high) - scaling["mean"]) / scaling["scale"]).astype(np.float32)
     size = inputs.shape[1]
     net = {
         "first": chance.normal(0, size**-0.5, (size, HIDDEN)),
@@ -117,7 +107,7 @@ def fit_one(by_web, scaling, seed):
             slope = slope if "bias" in name else slope + DECAY * net[name]
             means[name], squares[name] = 0.9 * means[name] + 0.1 * slope, 0.99 * squares[name] + 0.01 * slope**2
             net[name] -= 0.004 * (1 - step / steps) * means[name] / (np.sqrt(squares[name]) + 1e-8)
-    return net
+    return {name: values.astype(np.float32) for name, values in (scaling | net).items()}
 
 
 def main(webs):

@@ -13,8 +13,7 @@ from urllib.parse import quote, unquote_to_bytes, urlsplit
 from focused.pages.directories import directory_page, read_names
 from focused.records.urls import origin_of
 from focused.scrapy_ext.bodies import Body
-from focused.scrapy_ext.failures import BadUrl
-from focused.scrapy_ext.handlers.codings import BrokenBody
+from focused.scrapy_ext.failures import BadUrl, BrokenBody
 from focused.scrapy_ext.handlers.ftp.connection import Connection
 
 # A line break would begin another command, 0xFF a Telnet one, and a hidden ".." would get around robots.txt.
