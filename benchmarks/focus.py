@@ -22,8 +22,9 @@ def main() -> None:
     args, judge_flags = parser.parse_known_args()
     command = f"{FOCUSED} crawl {{topic}} --store {{dir}}/s --max-pages {{pages}} --delay 0 {args.flags}"
     if args.addon:
+        spider = Path(__file__).resolve().with_name("crawl_spider.py")
         command = (
-            f"cd {{dir}} && {sys.executable} -m scrapy runspider {Path(__file__).resolve().with_name('crawl_spider.py')}"
+            f"cd {{dir}} && {sys.executable} -m scrapy runspider {spider}"
             " -a urls={seeds} -s ADDONS='{\"focused.Addon\": 100}' -s FOCUSED_TOPIC={topic} -s FOCUSED_STORE=s"
             " -s CLOSESPIDER_PAGECOUNT={pages} -s DOWNLOAD_DELAY=0 -L WARNING"
         )

@@ -31,7 +31,7 @@ from focused.pages.parse import Redirect
 from focused.records.outcome import Outcome, Result
 from focused.records.page import Download
 from focused.records.reasons import HTTP
-from focused.records.urls import resolve
+from focused.records.urls import fingerprint, resolve
 from focused.service.events import Wanted, read_events
 from focused.store import Store
 from focused.topics.plan import make_plan
@@ -145,6 +145,12 @@ def days(args: argparse.Namespace) -> dict:
             counts.update(reports=1, noise=not (is_edit or is_post))
     found = {event.url: event.at.timestamp() for event in read_events(store, Wanted(change="new", news_only=True))}
     posts = {url: at for url, at in web.published.items() if url in web.on_topic}
+
+    for url in (url for url in seen if (url, "changed") not in told):
+        with store.read() as db:
+            page = db.pages.get(fingerprint(url)).page()
+        place = [(each.likelihood, page.boxes[each.box].name) for each in page.blocks if each.text == seen[url]]
+        print("not reported:", url, seen[url], page.page_type, place)
 
     def in_time(times: dict[str, float], wanted: dict[str, float]) -> str:
         return f"{sum(times.get(url, inf) <= at + step + 60 for url, at in wanted.items())} of {len(wanted)}"

@@ -157,21 +157,34 @@ def test_topics_load(page, tmp_path):
         assert topic.has_subject and tomllib.loads(text).keys() <= topic.model_fields_set
 
 
-def run_python(page):
+def run_python(page, local=str):
     """A page's examples make one module."""
     sys.modules["example"] = module = ModuleType("example")
     names = vars(module)
     for text in examples(page, "python"):
-        exec(compile(text, page, "exec"), names)
+        exec(compile(local(text), page, "exec"), names)
     return names
 
 
 @having(examples, "python")
-def test_python_runs(page, crawled, monkeypatch):
+def test_python_runs(page, crawled, local, monkeypatch):
     monkeypatch.chdir(crawled)
-    for name, value in run_python(page).items():
+    for name, value in run_python(
+        page, lambda text: local(text).replace("max_pages=500", "max_pages=5, delay=0")
+    ).items():
         if name.startswith("test_"):
             value()
+
+
+def test_the_readmes_two_settings_focus_a_project(files, web, tmp_path):
+    shutil.copy(files / "birds.toml", tmp_path)
+    settings = examples("README.md", "python")[0] + "SPIDER_MODULES = ['own']\nDOWNLOAD_DELAY = 0\n"
+    (tmp_path / "own_settings.py").write_text(settings + "CLOSESPIDER_PAGECOUNT = 20")
+    (tmp_path / "scrapy.cfg").write_text("[settings]\ndefault = own_settings")
+    shutil.copy(ROOT / "benchmarks/crawl_spider.py", tmp_path / "own.py")
+    Command("scrapy", "crawl", "every_link", "-a", f"urls={web.sites[0].origin}", cwd=tmp_path).wait().ok()
+    with open_store(tmp_path / "crawls/every_link-birds") as store:
+        assert list(store.pages())
 
 
 def test_the_example_engine_asks_and_reads(monkeypatch):
@@ -187,15 +200,15 @@ def test_the_example_engine_asks_and_reads(monkeypatch):
 @pytest.mark.parametrize("page", FIRST_JOBS + LATER_JOBS)
 def test_a_job_runs_on_the_demos_web(page, files, crawled, local, start, tmp_path):
     shutil.copytree(files if page in FIRST_JOBS else crawled, tmp_path, dirs_exist_ok=True)
-    for text in examples(page, "python"):
+    for text in examples(page, "python") if page != "README.md" else ():
         name = re.search(r'name = "(\w+)"', text)[1]
         (tmp_path / f"{name}.py").write_text(local(text))
     for line in map(local, command_lines(page)):
-        assert set(re.findall(r"://([^:/\s]+)", line)) <= {"127.0.0.1"}, line
         words, output = split(line)
+        assert words[1] == "watch" or set(re.findall(r"://([^:/\s]+)", line)) <= {"127.0.0.1"}, line
         if words[1] == "serve":
             check_dashboard(start(*words, "--port", 0))
-        elif "--watch" not in words:  # it never ends
+        elif words[1] != "watch":  # it never ends
             done = start(*hurried(words, tmp_path)).wait().ok()
             assert done.out or words[1] not in ("search", "changes", "why", "hubs", "deals"), line
             if output:

@@ -8,7 +8,7 @@ from focused.crawling.learning.review import review
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
 from focused.frontier.admission import admit
-from focused.records.entry import Entry, State
+from focused.records.entry import Entry, Kind, State
 from focused.records.feature import Reach
 from focused.records.priority import Tier
 from focused.records.reasons import REDIRECTED
@@ -59,6 +59,17 @@ def _of_other_topics(db: Database, topic: Topic) -> list[str]:
     places = [*topic.seeds, *topic.examples, *topic.negative_examples, *topic.other_starts]
     named = {*topic.allowed_domains, *map(domain, filter(is_url, places))}
     return [each for each in blocked if not any(covers(each, name) for name in named)]
+
+
+def withdraw(step: Step, block: str) -> None:
+    """Take what a new block keeps out from the queue. A revisit waits for its turn, since its page stays."""
+    scope, db = Scope(Topic.model_construct(), [block]), step.db
+    waiting = db.of(BlockQueries).waiting_near(block.partition("/")[0])
+    links = (each for each in waiting if each.kind != Kind.REVISIT and not each.policy.is_managed)
+    out = [replace(each, state=State.SKIPPED, reason=why) for each in links if (why := scope.block(each.url))]
+    db.queue.save(out)
+    db.evidence.set_waiting([each.key for each in out], False)
+    step.rescored.update(topic.name for topic in step.topics)
 
 
 def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from enum import StrEnum
 
-from focused.crawling.blocks import apply_blocks, review_scope
+from focused.crawling.blocks import apply_blocks, review_scope, withdraw
 from focused.crawling.learning.review import collect_examples, refit, rescore, review
 from focused.crawling.setup.editing import drop_block
 from focused.crawling.step import Step
@@ -13,19 +13,24 @@ from focused.records.page import Example
 from focused.records.urls import fingerprint
 from focused.store import blocks
 from focused.store.topics import SteeringCommand
+from focused.topics.fields import is_url
 
 # Deriving every link's evidence again takes milliseconds a page. In a larger store, the old evidence is scored again.
 _MOST_PAGES_REVIEWED = 1000
 
 
 class Verb(StrEnum):
-    """The value of a command is a resolved URL, or for a block a domain. Blocks hold for every topic."""
+    """The value of a command is a resolved URL, or a block's domain and path. Blocks hold for every topic."""
 
     YES = "yes"
     NO = "no"
+    UNLABEL = "unlabel"
     SEED = "seed"
     BLOCK = blocks.BLOCK
     LIFT = blocks.LIFT
+
+
+ANSWERS = (Verb.YES, Verb.NO, Verb.UNLABEL)
 
 
 def apply_commands(step: Step) -> None:
@@ -33,6 +38,9 @@ def apply_commands(step: Step) -> None:
     lifted = [command.value for command in commands if command.verb == Verb.LIFT]
     for value in lifted:
         drop_block(step.db, value)
+    for command in commands:
+        if command.verb == Verb.BLOCK:
+            withdraw(step, command.value)
     for topic in step.topics:
         apply_blocks(step.db, topic)
         if lifted:
@@ -40,9 +48,7 @@ def apply_commands(step: Step) -> None:
         own = [command for command in commands if command.topic in (None, topic.name)]
         step.start_from(topic, [Entry.of(command.value) for command in own if command.verb == Verb.SEED])
         labels = {
-            step.db.queue.destination(fingerprint(command.value)): command
-            for command in own
-            if command.verb in (Verb.YES, Verb.NO)
+            step.db.queue.destination(fingerprint(command.value)): command for command in own if command.verb in ANSWERS
         }
         if labels:
             _save_labels(step, topic, labels)
@@ -54,6 +60,13 @@ def _save_labels(step: Step, topic: TopicState, labels: Mapping[int, SteeringCom
     topics = step.db.topics
     topics.drop_examples(
         topic.name, [old.source for old in topics.examples(topic.name) if old.is_label and old.key in labels]
+    )
+    labels = {key: label for key, label in labels.items() if label.verb != Verb.UNLABEL}
+    named = dict.fromkeys(topic.definition.examples, True) | dict.fromkeys(topic.definition.negative_examples, False)
+    stored = {each.source for each in topics.examples(topic.name)}  # a label may have stood in an example's place
+    topics.save_examples(
+        topic.name,
+        [Example(url, yes, fingerprint(url)) for url, yes in named.items() if url not in stored and is_url(url)],
     )
     examples = [Example(label.value, label.verb == Verb.YES, key, is_label=True) for key, label in labels.items()]
     topics.save_examples(topic.name, examples)

@@ -10,15 +10,16 @@ from starlette.exceptions import HTTPException
 
 from focused import __version__
 from focused.dashboard import pages
-from focused.dashboard.api import reading, running, steering, watching
+from focused.dashboard.api import exports, reading, running, steering, topics, watching
 from focused.dashboard.api.shared import Problem
 from focused.dashboard.guard import Guard
 from focused.dashboard.rendering import problem
 from focused.dashboard.tabs import find_file
-from focused.records.errors import FocusedError
+from focused.records.errors import FieldError, FocusedError
 from focused.records.feature import parts
 from focused.service.crawls import Crawls
 from focused.service.errors import Conflict, NotFound
+from focused.topics.fields import in_plain_words
 
 _MEDIA_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
@@ -43,7 +44,9 @@ def make_app(crawls: Crawls, token: str | None = None) -> FastAPI:
         running.router,
         watching.router,
         steering.router,
+        topics.router,
         reading.router,
+        exports.router,
         *(tab.api for tab in parts("tab")),
     ):
         app.include_router(router, prefix="/api", responses={"4XX": {"model": Problem}})
@@ -70,10 +73,11 @@ def _explain(request: Request, error: Exception) -> Response:
         name = next((part for part in first["loc"][1:] if isinstance(part, str)), "")
         message = first["msg"].removeprefix("Value error, ")
         message = f"{name}: {message}" if name else message
-        return problem(request, 422, message)
+        return problem(request, 422, message, FieldError(name, in_plain_words(first)) if name else None)
     if isinstance(error, HTTPException):
         return problem(
             request, error.status_code, "there is no such page" if error.status_code == 404 else error.detail
         )
     assert isinstance(error, FocusedError)
-    return problem(request, {NotFound: 404, Conflict: 409}.get(type(error), 400), error.words())
+    status = 404 if isinstance(error, NotFound) else 409 if isinstance(error, Conflict) else 400
+    return problem(request, status, error.words(), error if isinstance(error, FieldError) else None)

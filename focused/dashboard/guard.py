@@ -79,7 +79,8 @@ class Guard:
     def _has_token(self, request: Request) -> bool:
         scheme, _, bearer = request.headers.get("authorization", "").partition(" ")
         given = bearer if scheme.lower() == "bearer" else unquote(request.cookies.get(_cookie(request), ""))
-        return self._is_token(given)
+        is_feed = request.method in _READING and request.url.path.endswith(".atom")  # a feed reader sends no header
+        return self._is_token(given) or (is_feed and self._is_token(request.query_params.get("token", "")))
 
     def _is_token(self, given: str) -> bool:
         return self._token is not None and compare_digest(given.encode(), self._token.encode())

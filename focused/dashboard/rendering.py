@@ -14,6 +14,7 @@ from markupsafe import Markup
 from focused.dashboard.languages import language_of, translate
 from focused.dashboard.tabs import find_file
 from focused.language.display import printable
+from focused.records.errors import FieldError
 from focused.records.urls import SCHEMES
 
 
@@ -31,9 +32,11 @@ def render(request: Request, template: str, status: int = 200, **values: Any) ->
     return response
 
 
-def problem(request: Request, status: int, message: str) -> Response:
+def problem(request: Request, status: int, message: str, mistake: FieldError | None = None) -> Response:
     if request.url.path.startswith("/api/"):
-        return JSONResponse({"detail": printable(translate(language_of(request), message))}, status)
+        texts = {"detail": message} | ({"problem": mistake.problem} if mistake else {})
+        said = {name: printable(translate(language_of(request), text)) for name, text in texts.items()}
+        return JSONResponse(said | ({"field": printable(mistake.field)} if mistake else {}), status)
     return render(request, "problem.html", status, code=status, message=message)
 
 
@@ -56,9 +59,18 @@ def _environment(language: str) -> Environment:
         "address": lambda url: unquote(url.partition("://")[2]).removesuffix("/"),
         "web_url": lambda url: url if url.startswith(SCHEMES) else "",
         "moment": _moment,
-        "marked": _marked,
+        "marked": marked,
+        "duration": _duration,
     }
     return environment
+
+
+def _duration(seconds: float | None) -> str:
+    """As a field for a length of time reads it back."""
+    if seconds is None:
+        return ""
+    size, unit = next((each for each in ((86400, "d"), (3600, "h"), (60, "m")) if not seconds % each[0]), (1, "s"))
+    return f"{seconds / size:.15g}{unit}"
 
 
 def _moment(when: datetime) -> Markup:
@@ -66,9 +78,9 @@ def _moment(when: datetime) -> Markup:
     return Markup('<time datetime="{}">{}</time>').format(when.isoformat(), f"{when:%Y-%m-%d %H:%M} UTC")
 
 
-def _marked(text: str, spans: Sequence[tuple[int, int]]) -> Markup:
-    text, marked, done = printable(text), Markup(), 0
+def marked(text: str, spans: Sequence[tuple[int, int]]) -> Markup:
+    text, html, done = printable(text), Markup(), 0
     for start, end in spans:
-        marked += Markup("{}<mark>{}</mark>").format(text[done:start], text[start:end])
+        html += Markup("{}<mark>{}</mark>").format(text[done:start], text[start:end])
         done = end
-    return marked + text[done:]
+    return html + text[done:]

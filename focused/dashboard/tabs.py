@@ -17,6 +17,7 @@ class Tab(NamedTuple):
     is_for: Callable[[Topic], bool]
     pages: APIRouter
     api: APIRouter
+    spider: tuple[str, str] | None = None  # a kind of crawl for the form of a new one: its spider's name, and a label
 
 
 def find_file(folder: str, name: str) -> Traversable | None:

@@ -27,6 +27,8 @@ def run_sale(folder: Path) -> None:
             _focused(store, "refresh", "--all", "--delay", "0")
     print(f"\n{_focused(store, 'deals', '--limit', '4')}", end="")
     print(f"See them all:\n  focused deals --limit 50 --store {shlex.quote(str(store))}")
+    print("Open them in the dashboard, at http://127.0.0.1:8000/ once this runs:")
+    print(f"  focused serve --store {shlex.quote(str(store))}")
 
 
 def _focused(store: Path, *arguments: str) -> str:

@@ -9,8 +9,9 @@ from pydantic import Field
 from focused.export.commonmark import markdown
 from focused.frontier.addresses import AddressGuard, AddressRefused, literal_address, name_of
 from focused.records.errors import FocusedError
-from focused.service.crawls import Crawls, OpenCrawl
+from focused.service.crawls import Crawls
 from focused.service.events import Wanted, read_events
+from focused.service.open_crawl import OpenCrawl
 from focused.service.pages import listed_page
 from focused.service.runs import is_open_to_agents, is_private
 from focused.service.search import Filters

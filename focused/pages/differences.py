@@ -152,7 +152,8 @@ def _rotating_places(pairs: list[tuple[_Line, _Line]], lines: list[_Line]) -> se
     for line in lines:
         sizes[line.place] += len(line.text) * line.is_watched
     for gone, come in pairs:
-        if not (has_price(come.text) or date_in(come.text) or share_kept(gone.text, come.text, 2) >= _ALIKE):
+        is_reworded = not come.is_link and share_kept(gone.text, come.text, 2) >= _ALIKE  # links are often alike
+        if not (has_price(come.text) or date_in(come.text) or is_reworded):
             replaced[come.place] += len(come.text)
     return {place for place, size in sizes.items() if place and replaced[place] * 2 > size < _SMALL_BOX * sizes.total()}
 

@@ -18,6 +18,14 @@ class FocusedError(ReasonedError):
     """A problem that the user can mend. The message is one line that names the cause."""
 
 
+class FieldError(FocusedError):
+    """A mistake in one field. A form shows `problem` beside it; the message also names the field."""
+
+    def __init__(self, field: str, problem: str, message: str | None = None) -> None:
+        super().__init__(message or problem)
+        self.field, self.problem = field, problem
+
+
 class StoreUnavailable(FocusedError):
     """The database cannot be reached just now. The same transaction may work later."""
 

@@ -2,16 +2,20 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import product
+from math import prod
 from urllib.parse import urlsplit
 
 from focused.language.chinese import cutter
 from focused.language.folding import HAS_HAN, fold
 from focused.language.stop_words import STOP_WORDS
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 from focused.search.tokens import pieces
 from focused.topics.fields import domain
 
 MAX_LENGTH = 1000
+_MOST_CLAUSES = 64
 _QUOTES = '"“”„＂「」『』'
 _PART = re.compile(
     rf"(?P<minus>(?<!\S)[-－])?(?:[{_QUOTES}](?P<phrase>[^{_QUOTES}]*)[{_QUOTES}]?"
@@ -33,13 +37,16 @@ class ParsedQuery:
 
     @property
     def wanted(self) -> list[str]:
-        return [phrase for choices in self.required for phrase in choices]
+        return list(dict.fromkeys(phrase for choices in self.required for phrase in choices))
 
 
 def parse_query(text: str) -> ParsedQuery:
     if len(text) > MAX_LENGTH:
-        raise FocusedError(f"the query has {len(text):,} characters, and the limit is {MAX_LENGTH:,}")
-    query, is_choice = ParsedQuery(), False
+        raise FocusedError(
+            Message("the query has {} characters, and the limit is {}", format(len(text), ","), format(MAX_LENGTH, ","))
+        )
+    query, is_choice, clauses = ParsedQuery(), False, 0
+    choices: list[list[str]] = []  # the terms that OR has joined so far, each as its words
     for part in _PART.finditer(text.encode(errors="replace").decode()):
         phrase = part["phrase"] or part["plain"] or ""
         if part["site"]:
@@ -50,9 +57,9 @@ def parse_query(text: str) -> ParsedQuery:
             query.excluded.append(phrase)
         elif pieces(phrase):
             words = [phrase] if part["phrase"] else _words(phrase)
-            if is_choice:
-                query.required[-1].append(words.pop(0))
-            query.required += [[word] for word in words]
+            choices = [*choices, words] if is_choice else [words]
+            query.required[len(query.required) - clauses * is_choice :] = (either := _either(choices))
+            clauses = len(either)
             query.quoted += [phrase] if part["phrase"] else []
             query.wording, is_choice = f"{query.wording}\n{phrase}".strip(), False
     stop_words = [each for each in query.required if len(each) == 1 and each[0] in STOP_WORDS - set(query.quoted)]
@@ -60,6 +67,13 @@ def parse_query(text: str) -> ParsedQuery:
         query.required = [each for each in query.required if each not in stop_words]
         query.optional = [each[0] for each in stop_words]
     return query
+
+
+def _either(choices: list[list[str]]) -> list[list[str]]:
+    """All the words of any one choice, as lists of which a page needs one each. Too many stay phrases."""
+    if prod(map(len, choices)) > _MOST_CLAUSES and len(choices) > 1:
+        return [[" ".join(words) for words in choices]]
+    return [list(each) for each in product(*choices)]
 
 
 def _words(typed: str) -> list[str]:

@@ -1,94 +1,20 @@
-"""The stores that the dashboard or an agent sees, and the crawls that it runs on them."""
+"""The stores that the dashboard or an agent sees."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
-from threading import Lock, RLock
-from typing import Any, Literal
+from threading import RLock
+from typing import Any
 
+from focused.records.errors import FocusedError
 from focused.records.reason import Message
-from focused.records.reasons import INTERRUPTED
-from focused.service.errors import Conflict, NotFound
-from focused.service.overview import LearnedWords
-from focused.service.process import CrawlProcess
-from focused.service.runs import is_crawling, latest_run, prepare_run
-from focused.service.search import PageSearch
-from focused.service.steering import SteeringCommand, is_applied, send, steer
-from focused.service.stores import exists, opened
+from focused.service.errors import Conflict, NameTaken, NotFound
+from focused.service.open_crawl import OpenCrawl
+from focused.service.stores import exists
+from focused.service.topics import stored_topic, title_of
 from focused.topics.topic import Topic
-
-State = Literal["starting", "running", "stopping", "stopped", "failed"]
-
-
-class OpenCrawl:
-    def __init__(self, name: str, address: str, create: bool = False) -> None:
-        self.name = name
-        self.store = opened(address, create)
-        self.process: CrawlProcess | None = None
-        self.learned_words = LearnedWords()
-        self._address = address
-        self._lock = Lock()  # starting and steering both claim the store
-
-    @cached_property
-    def page_search(self) -> PageSearch:
-        return PageSearch(self.store)
-
-    def is_in_place(self) -> bool:
-        """False when the store was deleted and made anew since it was opened."""
-        with opened(self._address) as current:
-            return current.id == self.store.id
-
-    def is_ours(self) -> bool:
-        """Whether a crawl that this dashboard started is running."""
-        return self.process is not None and self.process.is_running()
-
-    def is_running(self) -> bool:
-        if self.is_ours():
-            return True
-        with self.store.read() as db:
-            run, is_live = latest_run(db), is_crawling(db)
-        # A killed crawl looks alive for a while, but of our own we know better.
-        return is_live and not (
-            run and self.process and self.process.started_at <= run.seen_at <= self.process.ended_at
-        )
-
-    def state(self) -> tuple[State, str | None]:
-        """With the reason, if it has ended."""
-        process, is_running = self.process, self.is_running()
-        with self.store.read() as db:
-            run = latest_run(db)
-        has_begun = run is not None and (process is None or run.started_at >= process.started_at)
-        if process and self.is_ours():
-            return "stopping" if process.is_stopping else "running" if has_begun else "starting", None
-        if is_running:
-            return "running", None
-        is_the_last = process is not None and not (run and run.started_at > process.ended_at)
-        if process and is_the_last and (error := process.error()):
-            return "failed", error
-        if process and is_the_last and process.is_stopping and not (run and has_begun and run.stopped_because):
-            return "stopped", INTERRUPTED.words()
-        return "stopped", run and (
-            run.stopped_because.words() if run.stopped_because else Message("its process was killed")
-        )
-
-    def start(self, limits: Mapping[str, Any], topic: Topic | None = None) -> None:
-        """Continue the store's topics, or add this one and crawl it."""
-        with self._lock:
-            if self.is_running():
-                raise Conflict("this crawl is running already")
-            self.process = CrawlProcess(*prepare_run(self.store, self._address, limits, topic))
-
-    def stop(self) -> None:
-        if self.process and self.is_ours():
-            self.process.stop()
-        elif self.is_running():
-            raise Conflict("this crawl was started elsewhere: stop it there")
-
-    def send(self, commands: Sequence[SteeringCommand]) -> bool:
-        """Return whether they are applied. If not, the running crawl takes them up."""
-        send(self.store, commands)
-        with self._lock:  # those that arrive during one refit share the next
-            return is_applied(self.store) or (not self.is_running() and steer(self._address, []))
 
 
 class Crawls:
@@ -120,21 +46,57 @@ class Crawls:
 
     def find(self, name: str) -> OpenCrawl:
         """By its folder's name, or by its topic's."""
-        return self.get(name if name in self.names() else _folder_for(name))
+        return self.get(name if name in self.names() else self._folder_for(name))
 
     def count_running(self) -> int:
         return sum(crawl.is_ours() for crawl in self._open.values())
 
-    def create(self, topic: Topic, limits: Mapping[str, Any]) -> OpenCrawl:
+    def create(self, topic: Topic, limits: Mapping[str, Any], spider: str = "topic") -> OpenCrawl:
+        """A crawl of this name that has fetched nothing was a mistake, and this one takes its place."""
         with self._lock:
-            name = _folder_for(topic.name)
-            if self.only is None:
-                if name in self.names():
-                    raise Conflict("there is a crawl of this name already: resume it, or choose another name")
+            name = self._folder_for(topic.name)
+            if self.only is None and name not in self.names():
                 self._open[name] = OpenCrawl(name, str(self.folder / name), create=True)
-            crawl = self.only or self._open[name]
-        crawl.start(limits, topic)
+            crawl = self.only or self.get(name)
+            with crawl.store.read() as db:
+                is_known, has_pages = topic.name in db.topics.names(), bool(db.pages.count())
+                is_repeat = is_known and stored_topic(db, topic.name).seeds == topic.seeds and crawl.is_running()
+            if is_repeat or (has_pages and (is_known or not self.only)):
+                raise NameTaken
+            if is_known:
+                crawl.stop(force=True)
+        crawl.start(limits, topic, spider)
         return crawl
+
+    def _folder_for(self, title: str) -> str:
+        """The folder of the crawl that is called so, or else a free one. "C# / C++" and "C# C++" would share one."""
+        first = Topic.model_construct(name=title).folder_name[:60]  # a Chinese character is 3 of a name's 255 bytes
+        if self.only:
+            return self.only.name
+        for name in self.names():
+            with suppress(FocusedError), self.get(name).store.read() as db:
+                if title == title_of(db, name):
+                    return name
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+        return next(name for name in names if not (self.folder / name).exists())
+
+    def delete(self, name: str) -> None:
+        """With its folder, even if its store is damaged."""
+        if self.only:
+            raise Conflict("a store that is served alone cannot be deleted here")
+        with self._lock:
+            if name not in self.names():
+                raise NotFound("there is no such crawl")
+            with suppress(FocusedError):
+                self.get(name)
+            if crawl := self._open.get(name):
+                crawl.stop(force=True)
+                self._open.pop(name).store.close()
+            path = self.folder / name
+            try:
+                path.unlink() if path.is_symlink() else shutil.rmtree(path)
+            except OSError as error:
+                raise FocusedError(Message("cannot delete {}: {}", str(path), error.strerror)) from None
 
     def close(self) -> None:
         processes = [crawl.process for crawl in self._open.values() if crawl.process]
@@ -144,7 +106,3 @@ class Crawls:
             process.wait()
         for crawl in self._open.values():
             crawl.store.close()
-
-
-def _folder_for(name: str) -> str:
-    return Topic.model_construct(name=name).folder_name[:60]  # a Chinese character is three of a file name's 255 bytes

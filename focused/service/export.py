@@ -41,7 +41,12 @@ FORMATS = tuple(ending.removeprefix(".") for ending in (*sorted(WRITERS), ".md",
 
 def write_pages(path: Path, db: Database, selection: Selection) -> int:
     """Best first. Return how many were written."""
-    writer, counted = by_ending(path, _PAGE_WRITERS), Counted(selection.pages(db))
+    return write_counted(path, db, Counted(selection.pages(db)))
+
+
+def write_counted(path: Path, db: Database, counted: Counted[JudgedPage]) -> int:
+    """Another thread can read from `counted` how far it is."""
+    writer = by_ending(path, _PAGE_WRITERS)
     with replacing(path, is_private(db), counted.is_empty) as unfinished:
         writer(unfinished, counted, db)
     return counted.count

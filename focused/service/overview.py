@@ -1,16 +1,23 @@
 """How a topic's crawl is doing: its harvest, its hosts, its queue and what it has learned."""
 
+import time
+from datetime import datetime
+
 from pydantic import BaseModel, Field, SkipValidation
 
+from focused.classifiers.judge import Judge
 from focused.crawling.blocks import list_blocks
 from focused.crawling.setup.definitions import stored_analyser
 from focused.crawling.topic_state import stored_judge
+from focused.records.reasons import NOT_KNOWN
+from focused.service.events import moment
 from focused.service.explain import Explainer, Explanation
 from focused.store import Database
 from focused.store.overview import HostYield, OverviewQueries
 from focused.topics.topic import Topic
 
 _CURVE_POINTS = 200
+_YEAR = 365 * 86400
 _PAGES_FOR_SPELLING, _MOST_WORDS = 30, 200
 
 
@@ -39,21 +46,42 @@ class QueuedLink(BaseModel):
     reasons: list[Weight]
 
 
-class LearnedWords:
-    """Finding them loads the classifier, so they are kept until it is refitted."""
+class Wait(BaseModel):
+    host: str
+    reason: SkipValidation[str]
+    links: int
+    next_try: datetime
+
+
+class Judges:
+    """Loading a classifier is slow, so each is kept until it is refitted, with the words that it has learned."""
 
     def __init__(self) -> None:
-        self._known: dict[str, tuple[int, list[tuple[str, float]]]] = {}  # topic: revision, words
+        self._judges: dict[str, Judge] = {}
+        self._words: dict[str, list[tuple[str, float]]] = {}
 
-    def of(self, db: Database, topic: Topic) -> list[Weight]:
-        learned = db.topics.progress(topic.name, "classifier")
-        revision, words = self._known.get(topic.name, (0, []))
-        is_stale = learned is not None and (learned.revision != revision or not words)
-        if is_stale and (judge := stored_judge(db, topic, stored_analyser(db))):
-            best = db.pages.get_many(db.verdicts.best([topic.name], False, _PAGES_FOR_SPELLING))
-            words = judge.classifier.learned_words([page.page() for page in best.values()], _MOST_WORDS) if best else []
-            self._known[topic.name] = (judge.revision, words)
-        return [Weight(name=word, weight=round(weight, 4)) for word, weight in words]
+    def of(self, db: Database, topic: Topic) -> Judge | None:
+        learned, known = db.topics.progress(topic.name, "classifier"), self._judges.get(topic.name)
+        is_stale = learned is not None and not (known and known.revision == learned.revision)
+        if is_stale and (known := stored_judge(db, topic, stored_analyser(db))):
+            self._judges[topic.name], self._words[topic.name] = known, []
+        return known
+
+    def learned_words(self, db: Database, topic: Topic) -> list[Weight]:
+        if (judge := self.of(db, topic)) and not self._words.get(topic.name):
+            best = db.pages.get_many(db.of(OverviewQueries).surest(topic.name, _PAGES_FOR_SPELLING, 0))
+            pages = [page.page() for page in best.values()]
+            self._words[topic.name] = judge.classifier.learned_words(pages, _MOST_WORDS) if pages else []
+        return [Weight(name=word, weight=round(weight, 4)) for word, weight in self._words.get(topic.name, [])]
+
+
+def waits(db: Database, limit: int = 8) -> list[Wait]:
+    """For whom the crawl waits, why, and until when."""
+    resting, found = db.hosts.backing_off(now := time.time()), []
+    for host, reason, links, due in db.of(OverviewQueries).waits(now, limit):
+        when = moment(min(max(due, resting.get(host, 0)), now + _YEAR))
+        found.append(Wait(host=host, reason=(reason or NOT_KNOWN).words(), links=links, next_try=when))
+    return found
 
 
 def harvest(db: Database, topic: Topic) -> list[HarvestPoint]:

@@ -11,7 +11,7 @@ from focused.crawling.steering import Verb
 from focused.export.commonmark import markdown
 from focused.export.rows import hash_of
 from focused.language.summary import summary
-from focused.records.document import PageType
+from focused.records.document import Block, PageType
 from focused.records.event import Event
 from focused.records.page import Download, Page
 from focused.records.urls import fingerprint, resolve
@@ -62,19 +62,23 @@ class PageDetail(BaseModel):
 
 
 def best_rows(db: Database, topic: Topic, limit: int, offset: int = 0) -> list[PageRow]:
-    return _rows(db, topic, db.verdicts.best([topic.name], limit=limit, offset=offset))
+    return page_rows(db, topic, db.of(OverviewQueries).surest(topic.name, limit, offset))
 
 
-def rows_to_review(db: Database, topic: Topic, limit: int) -> list[PageRow]:
-    """The pages that the classifier is least certain of. A label counts even before the crawl has taken it up."""
+def waiting_labels(db: Database, topic: Topic) -> dict[int, bool | None]:
+    """The answers that the crawl has not taken up yet. None is one that was taken back."""
     waiting = (each for each in db.topics.waiting_commands() if each.topic in (None, topic.name))
-    answered = {fingerprint(each.value) for each in waiting if each.verb in (Verb.YES, Verb.NO)}
-    keys = db.of(OverviewQueries).least_certain(topic.name, topic.threshold, limit + len(answered))
-    return _rows(db, topic, [key for key in keys if key not in answered][:limit])
+    values = {Verb.YES: True, Verb.NO: False, Verb.UNLABEL: None}
+    return {fingerprint(each.value): values[Verb(each.verb)] for each in waiting if each.verb in values}
+
+
+def page_blocks(db: Database, page: str) -> list[Block]:
+    stored = db.pages.get(page_key(page))
+    return stored.page().content if stored else []
 
 
 def page_detail(db: Database, topic: Topic, page: str) -> PageDetail:
-    key = _key(page)
+    key = page_key(page)
     if (stored := db.pages.get(key)) is None or stored.noindex:
         raise NotFound("there is no such page")
     verdict, explained = db.verdicts.get(topic.name, [key]).get(key), Explainer(db, topic.name).explain(stored.url)
@@ -92,7 +96,7 @@ def page_detail(db: Database, topic: Topic, page: str) -> PageDetail:
         published=read.published,
         topic_score=round(verdict.score, 4) if verdict else None,
         relevant=bool(verdict and verdict.relevant),
-        label=next((each.label for each in explained.topics), None),
+        label=waiting_labels(db, topic).get(key, next((each.label for each in explained.topics), None)),
         gone=stored.gone,
         copy_of=None if stored.copy_of is None else page_id(stored.copy_of),
         checked_at=moment(stored.checked_at),
@@ -121,13 +125,13 @@ def fetch_result(db: Database, url: str) -> tuple[Download, Page] | str:
     return str((entry and entry.reason) or "it was not reached")
 
 
-def _key(page: str) -> int:
+def page_key(page: str) -> int:
     if not re.fullmatch("[0-9a-f]{16}", page):
         raise NotFound("there is no such page")
     return int.from_bytes(bytes.fromhex(page), "big", signed=True)
 
 
-def _rows(db: Database, topic: Topic, keys: Sequence[int]) -> list[PageRow]:
+def page_rows(db: Database, topic: Topic, keys: Sequence[int]) -> list[PageRow]:
     pages, verdicts = db.pages.get_many(keys), db.verdicts.get(topic.name, keys)
     return [
         PageRow(

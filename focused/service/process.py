@@ -28,7 +28,7 @@ class CrawlProcess:
     ) -> None:
         """`show` is given each line of its progress and its log."""
         self.started_at, self.ended_at = time.time(), inf
-        self.is_stopping = False
+        self.arguments, self.is_stopping = arguments, False
         order = json.dumps([spider, arguments, settings or {}], default=os.fspath).encode() + b"\n"
         self._log, self._last_line = TemporaryFile(), ""  # noqa: SIM115
         self._process = subprocess.Popen(

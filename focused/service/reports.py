@@ -29,7 +29,15 @@ class InspectFlag(NamedTuple):
     fields: Mapping[str, Any]  # of the topic with which URLs are then fetched
 
 
+class Switch(NamedTuple):
+    """A topic's field that the dashboard offers, also beside the feature's advice."""
+
+    field: str
+    label: str
+
+
 class Report:
+    switch: ClassVar[Switch | None] = None
     export_flag: ClassVar[ExportFlag | None] = None
     inspect_flag: ClassVar[InspectFlag | None] = None
     finds: ClassVar[str | None] = None  # the field of `inspect` that holds what `find` returns

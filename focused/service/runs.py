@@ -5,16 +5,13 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from focused.crawling.setup.editing import save_plan
 from focused.export.rows import is_private
-from focused.service.errors import Conflict
 from focused.service.stores import exists, reading
 from focused.store import Database, Store
 from focused.store.overview import OverviewQueries
 from focused.store.runs import Run
 from focused.topics.options import Options
-from focused.topics.plan import SUBJECT, Plan
-from focused.topics.topic import Topic
+from focused.topics.plan import SUBJECT
 
 __all__ = ["Run", "is_private"]
 
@@ -65,17 +62,21 @@ def pages_per_second(db: Database, run: Run, is_running: bool) -> float:
 
 
 def prepare_run(
-    store: Store, address: str, limits: Mapping[str, Any], topic: Topic | None
+    store: Store, address: str, limits: Mapping[str, Any], topic: str | None, spider: str | None
 ) -> tuple[str | None, dict[str, Any]]:
-    """The spider and the arguments that continue the store's topics, or crawl this one, which is added."""
+    """The spider and the arguments for one topic, or all. They are noted, since the run may be stopped unbegun."""
     with store.write() as db:
-        run = db.runs.latest()
-        if topic and topic.name in db.topics.names():
-            raise Conflict("there is a crawl of this name already: resume it, or choose another name")
-        if topic:
-            fields = topic.model_dump(mode="json", exclude_unset=True)
-            save_plan(db, Plan(Options.model_validate({}), [topic], fields, address))
-    kept = json.loads(run.options) if run else {}
-    arguments = {name: value for name, value in kept.items() if name in _KEPT} | dict(limits)
-    arguments |= {"store": address} | ({"name": topic.name} if topic else {})
-    return "topic" if topic else None, arguments
+        run, order = db.runs.latest(), json.loads(db.runs.order() or "{}")
+        kept = order.get("options") or (json.loads(run.options) if run else {})
+        options = {name: value for name, value in kept.items() if name in _KEPT} | dict(limits)
+        spider = spider or order.get("spider")
+        db.runs.save_order(json.dumps({"spider": spider, "options": options}))
+    return spider, options | {"store": address} | ({"name": topic} if topic else {})
+
+
+def rest_of(run: Run) -> dict[str, Any]:
+    """The options with which a run that was interrupted goes on to its own end."""
+    options = json.loads(run.options)
+    spent = {"max_pages": run.fetched, "max_relevant": run.relevant, "max_time": run.seen_at - run.started_at}
+    left = {name: max(options[name] - spent[name], 1) for name in spent if options.get(name)}
+    return left | {name: options[name] for name in ("refresh", "watch") if options.get(name)}

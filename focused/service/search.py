@@ -1,7 +1,8 @@
 """A search from end to end: match in the index, rank with what the store says now, and cut snippets."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -31,6 +32,8 @@ class Filters:
     site: str | None = None
     since: str | None = None
     until: str | None = None
+    zone: tzinfo | None = None  # of the days; by default this machine's
+    judge: str | None = None  # the topic whose verdicts are shown; by default the best of any
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +56,7 @@ class SearchResults:
     keys: list[int]  # of the hits' pages
     has_more: bool
     has_every_word: bool  # False when no page had them all, and these have some
+    count: int = 0  # exact up to `count_to`; above that there may be more
 
 
 class _Match(NamedTuple):
@@ -67,27 +71,29 @@ class PageSearch:
         self.index = Index(store, progress)
         self.weights = Weights()
 
-    def search(self, text: str, filters: Filters | None = None, limit: int = 10, offset: int = 0) -> SearchResults:
+    def search(
+        self, text: str, filters: Filters | None = None, limit: int = 10, offset: int = 0, count_to: int = 0
+    ) -> SearchResults:
         query, filters = parse_query(text), filters or Filters()
         if filters.site:
             query.sites = [site_name(filters.site)]
-        since = parse_moment(filters.since) if filters.since else None
-        until = parse_moment(filters.until, end_of_day=True) if filters.until else None
+        since = parse_moment(filters.since, zone=filters.zone) if filters.since else None
+        until = parse_moment(filters.until, True, filters.zone) if filters.until else None
         is_browsing = not text.strip() and any((filters.topic, filters.since, filters.until))
         if not (query.required or query.sites or is_browsing):
             return SearchResults([], [], False, True)
-        searcher, needed = self.index.searcher(), max(offset + limit + 1, _BLENDED)
+        searcher, needed = self.index.searcher(), max(offset + limit + 1, _BLENDED, count_to + 1)
         with self.store.read() as db:
-            matches = _matches(db, searcher, matching(query, since, until), filters.topic, needed)
+            matches = _matches(db, searcher, matching(query, since, until), filters, needed)
             is_widened = not matches and len(query.required) > 1
             if is_widened:
-                matches = _matches(db, searcher, matching(query, since, until, False), filters.topic, needed)
+                matches = _matches(db, searcher, matching(query, since, until, False), filters, needed)
             matches[:_BLENDED] = self._blended(db, query, matches[:_BLENDED])
             shown = matches[offset : offset + limit]
             pages = db.pages.get_many(match.key for match in shown)
         hits = [_hit(match, pages[match.key], query) for match in shown]
         return SearchResults(
-            hits, [match.key for match in shown], len(matches) > offset + limit, not (is_widened and hits)
+            hits, [match.key for match in shown], len(matches) > offset + limit, not (is_widened and hits), len(matches)
         )
 
     def _blended(self, db: Database, query: ParsedQuery, matches: list[_Match]) -> list[_Match]:
@@ -104,6 +110,12 @@ class PageSearch:
         return [matches[at]._replace(score=float(scores[at])) for at in np.argsort(-scores, kind="stable")]
 
 
+def highlighter(query: str) -> Callable[[str], list[Span]]:
+    """It finds the query's words in any text."""
+    phrases = parse_query(query).wanted
+    return lambda text: highlights(text, phrases) if phrases and text else []
+
+
 def _top(searcher: tantivy.Searcher, query: tantivy.Query, limit: int) -> dict[int, float]:
     hits = searcher.search(query, limit, count=False).hits
     keys = cast(list[int], searcher.fast_field_values("key", [address for _, address in hits]))
@@ -111,14 +123,14 @@ def _top(searcher: tantivy.Searcher, query: tantivy.Query, limit: int) -> dict[i
 
 
 def _matches(
-    db: Database, searcher: tantivy.Searcher, query: tantivy.Query, topic: str | None, needed: int
+    db: Database, searcher: tantivy.Searcher, query: tantivy.Query, filters: Filters, needed: int
 ) -> list[_Match]:
     """Best first. Verdicts change as the model learns, so they are not in the index: it is asked until enough pass."""
-    topics, limit = db.topics.names(topic), needed
+    topics, limit = db.topics.names(filters.topic or filters.judge), needed
     while True:
         found = _top(searcher, query, limit)
         facts = db.verdicts.for_ranking(found, topics)
-        passed = {key: each for key, each in facts.items() if each.relevant or topic is None}
+        passed = {key: each for key, each in facts.items() if each.relevant or filters.topic is None}
         kept = [_Match(key, found[key], passed[key]) for key in found if key in passed]
         kept = [match for match in kept if match.facts.copy_of not in passed]
         if len(kept) >= needed or len(found) < limit:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from focused.records.entry import State
-from focused.records.reason import Reason
+from focused.records.reason import Message, Reason
 from focused.service.reports import reports
 from focused.store.database import Database
 
@@ -70,7 +70,11 @@ def read_status(db: Database, topic: str | None = None) -> Status:
         failed=states[State.FAILED],
         skipped=_in_words(db.queue.count_by_reason(State.SKIPPED)),
         failures=_in_words(failures),
-        remedies=[f"{n:,} failed: {why}. {how}" for why, n in failures.items() if (how := why.cause.meaning.remedy)],
+        remedies=[
+            Message("{} failed: {}. {}", format(n, ","), why.words(), how)
+            for why, n in failures.items()
+            if (how := why.cause.meaning.remedy)
+        ],
         links_not_queued=_in_words(db.queue.passed_links()),
         stopped_because=run.stopped_because.words() if run and run.stopped_because else None,
         of_features={name: value for report in reports() for name, value in report.status(db).items()},

@@ -13,12 +13,15 @@ from focused.crawling.steering import Verb, apply_commands
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
 from focused.records.errors import FocusedError
-from focused.records.urls import fingerprint
+from focused.records.reason import Message
+from focused.records.urls import fingerprint, origin_of, resolve
 from focused.service.stores import one_topic, opened, reading
 from focused.store import Database, Store
+from focused.store.blocks import BlockQueries
 from focused.store.topics import SteeringCommand
-from focused.topics.fields import validate
+from focused.topics.fields import is_url, validate
 from focused.topics.lists import as_typed
+from focused.topics.scope import Scope
 from focused.topics.topic import Topic
 
 __all__ = ["SteeringCommand", "list_blocks"]
@@ -31,8 +34,27 @@ class Labelled(NamedTuple):
     relevant_after: int | None  # None when the running crawl takes the labels up
 
 
-def label_commands(topic: str, labels: Mapping[str, bool]) -> list[SteeringCommand]:
-    return [SteeringCommand(topic, Verb.YES if yes else Verb.NO, url) for url, yes in labels.items()]
+def label_commands(topic: str, labels: Mapping[str, bool | None]) -> list[SteeringCommand]:
+    """None takes a label back."""
+    verbs = {True: Verb.YES, False: Verb.NO, None: Verb.UNLABEL}
+    return [SteeringCommand(topic, verbs[label], url) for url, label in labels.items()]
+
+
+def why_no_seed(db: Database, topic: Topic, url: str) -> Message | None:
+    """Why adding it would fetch nothing."""
+    if Scope(topic, [block for block, owner in list_blocks(db) if owner is None]).block(url):
+        return Message("{} is blocked: lift the block first", url)
+    if db.pages.numbers([db.queue.destination(fingerprint(url))]):
+        return Message("{} has been fetched already", url)
+    return None
+
+
+def count_blocked(db: Database, block: str) -> tuple[int, int]:
+    """The fetched pages and the waiting links that a block would cover."""
+    scope, queries, name = Scope(Topic.model_construct(), [block]), db.of(BlockQueries), block.partition("/")[0]
+    urls = queries.pages_near(name), [entry.url for entry in queries.waiting_near(name)]
+    pages, links = (sum(scope.block(url) is not None for url in each) for each in urls)
+    return pages, links
 
 
 def seed_commands(topic: str, urls: Iterable[str]) -> list[SteeringCommand]:
@@ -40,21 +62,29 @@ def seed_commands(topic: str, urls: Iterable[str]) -> list[SteeringCommand]:
 
 
 def block_commands(typed: Iterable[str]) -> list[SteeringCommand]:
-    return [SteeringCommand(None, Verb.BLOCK, each) for each in _domains(typed)]
+    return [SteeringCommand(None, Verb.BLOCK, each) for each in _blocks(typed)]
 
 
 def lift_commands(db: Database, typed: Iterable[str]) -> list[SteeringCommand]:
     """A block is lifted as it was made: by its domain, or by its pattern."""
     known = dict(list_blocks(db))
-    values = [value for each in typed for value in ([each] if each in known else _domains([each]))]
+    values = [value for each in typed for value in ([each] if each in known else _blocks([each]))]
     for value in values:
         if value not in known:
-            raise FocusedError(f"{value} is not a block of this store; it has {', '.join(list(known)[:20]) or 'none'}")
+            raise FocusedError(
+                Message("{} is not a block of this store; it has {}", value, ", ".join(list(known)[:20]) or "none")
+            )
     return [SteeringCommand(None, Verb.LIFT, value) for value in values]
 
 
-def _domains(typed: Iterable[str]) -> list[str]:
-    return validate(Topic, as_typed({"blocked_domains": list(typed)})).blocked_domains
+def _blocks(typed: Iterable[str]) -> list[str]:
+    """Domains, each with its path if it was given one."""
+    blocks = []
+    for text in as_typed({"blocked_domains": list(typed)})["blocked_domains"]:
+        for name in validate(Topic, {"blocked_domains": [text]}).blocked_domains:
+            url = resolve(text if is_url(text) else f"http://{text.lstrip('*.')}") or ""
+            blocks.append(name if (path := url.removeprefix(origin_of(url))) == "/" else name + path)
+    return blocks
 
 
 def label_pages(address: str, topic: str | None, labels: Mapping[str, bool]) -> Labelled:

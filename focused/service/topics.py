@@ -1,8 +1,19 @@
 """The topics that a store holds."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from focused.crawling.setup.definitions import stored_topics
+from focused.crawling.setup.editing import save_plan
+from focused.records.errors import FieldError
+from focused.records.reason import Message
+from focused.records.urls import fingerprint
 from focused.service.errors import NotFound
 from focused.store import Database
+from focused.topics.fields import validate
+from focused.topics.layers import checked
+from focused.topics.options import Options
+from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 
@@ -15,3 +26,22 @@ def stored_topic(db: Database, name: str | None) -> Topic:
 
 def topic_names(db: Database) -> list[str]:
     return db.topics.names()
+
+
+def title_of(db: Database, folder_name: str) -> str:
+    """What people call the crawl. A folder's name cannot spell every topic's."""
+    names = db.topics.names()
+    return db.topics.title() or (names[0] if len(names) == 1 else folder_name)
+
+
+def save_fields(db: Database, name: str, fields: Mapping[str, Any]) -> None:
+    """Add a topic, or change these fields of it. A seed that is taken out is not tried again."""
+    old = next((each for each in stored_topics(db) if each.name == name), None)
+    changes = checked({**fields, "name": name})
+    topic = validate(Topic, (old.model_dump(exclude_unset=True) if old else {}) | changes)
+    if old and old.has_subject and not topic.has_subject:
+        raise FieldError("keywords", Message("give keywords or example pages"))
+    save_plan(db, Plan(Options.model_validate({}), [topic], changes, ""))
+    if old:
+        wanted = {url for each in stored_topics(db) for url in (*each.seeds, *each.examples)}
+        db.queue.drop_unfetched([fingerprint(url) for url in (*old.seeds, *old.examples) if url not in wanted])

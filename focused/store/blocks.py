@@ -4,7 +4,7 @@ from sqlalchemy import select
 
 from focused.records.entry import LISTINGS, Entry, State
 from focused.store.queue import NOT_QUEUED
-from focused.store.schema import commands, queue
+from focused.store.schema import commands, pages, queue
 from focused.store.sql import Queries
 
 BLOCK, LIFT = "block", "lift"
@@ -18,6 +18,16 @@ class BlockQueries(Queries):
 
     def applied_orders(self) -> list[tuple[str, bool]]:
         return [(value, is_block) for value, is_block, is_applied in self.orders() if is_applied]
+
+    def waiting_near(self, domain: str) -> list[Entry]:
+        """All the requests to a domain that wait, and perhaps some others."""
+        is_waiting = queue.c.state.in_([State.QUEUED, State.DEFERRED])
+        query = select(queue).where(is_waiting, queue.c.url.contains(domain, autoescape=True))
+        return [Entry(*row) for row in self.connection.execute(query)]
+
+    def pages_near(self, domain: str) -> list[str]:
+        """The URLs of its pages, likewise."""
+        return list(self.connection.scalars(select(pages.c.url).where(pages.c.url.contains(domain, autoescape=True))))
 
     def listings_read(self) -> list[Entry]:
         """The sitemaps and feeds whose links a block may have kept out."""

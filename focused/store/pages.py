@@ -159,6 +159,10 @@ class PageQueries(Queries):
         values = {"title_key": title_key, "length": length, "shortest": length * 3 // 4, "longest": length * 4 // 3}
         return list(self.connection.scalars(_NAMESAKES, values | {"limit": limit}))
 
+    def check_times(self, keys: Iterable[int]) -> dict[int, float]:
+        query = select(pages.c.key, pages.c.checked_at).where(pages.c.key.in_(KEYS))
+        return {row[0]: row[1] for row in self._with_keys(query, keys)}
+
     def numbers(self, keys: Iterable[int]) -> dict[int, int]:
         query = select(pages.c.key, pages.c.number).where(pages.c.key.in_(KEYS))
         return {row[0]: row[1] for row in self._with_keys(query, keys)}

@@ -3,11 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from operator import attrgetter
 
-from sqlalchemy import ColumnElement, func, literal_column, or_, select, true
+from sqlalchemy import ColumnElement, delete, func, literal_column, or_, select, true
 
-from focused.records.entry import Entry, State
+from focused.records.entry import Entry, Kind, State
 from focused.records.reason import TEXT, Reason
-from focused.store.schema import passed_links, queue
+from focused.store.schema import evidence, passed_links, queue
 from focused.store.sql import KEYS, Queries, upsert
 
 _MOST_LOGINS = 20
@@ -41,6 +41,12 @@ class QueueQueries(Queries):
 
     def save(self, entries: Iterable[Entry]) -> None:
         upsert(self.connection, queue, sorted(map(_as_row, entries), key=lambda row: row[0]))
+
+    def drop_unfetched(self, keys: Collection[int]) -> None:
+        """As if they had never been seen."""
+        is_unfetched = queue.c.state.not_in([State.DONE, State.REDIRECTED]) & (queue.c.kind != Kind.REVISIT)
+        dropped = delete(queue).where(queue.c.key.in_(list(keys)), is_unfetched).returning(queue.c.key)
+        self.connection.execute(delete(evidence).where(evidence.c.key.in_(list(self.connection.scalars(dropped)))))
 
     def in_state(self, state: State, spider: str, due_by: float | None, after: int | None, limit: int) -> list[Entry]:
         """A batch of entries that have left the queue, in the order of their keys."""

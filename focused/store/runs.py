@@ -3,11 +3,11 @@
 import json
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 
 from focused.records.reason import Reason
-from focused.store.schema import runs
-from focused.store.sql import Queries
+from focused.store.schema import meta, runs
+from focused.store.sql import Queries, upsert
 
 HEARTBEAT = 4.0  # a running crawl writes to its run at least this often, in seconds
 _ADVANCE = (
@@ -36,6 +36,7 @@ class Run(NamedTuple):
 
 class RunQueries(Queries):
     def start(self, spider: str, options: str, now: float) -> int:
+        self.connection.execute(delete(meta).where(meta.c.name == "order"))
         row = insert(runs).values(spider=spider, options=options, started_at=now, seen_at=now, fetched=0, relevant=0)
         run: int = self.connection.execute(row.returning(runs.c.id)).scalar_one()
         return run
@@ -62,6 +63,14 @@ class RunQueries(Queries):
         if topic:
             return next((run for run in rows if topic in json.loads(run.options).get("topics", [topic])), None)
         return next((run for run in rows if not run.spider.endswith(":TopicSpider")), None)
+
+    def order(self) -> str | None:
+        """What a run was asked to do that has not begun, as JSON."""
+        order: str | None = self.connection.scalar(select(meta.c.value).where(meta.c.name == "order"))
+        return order
+
+    def save_order(self, order: str) -> None:
+        upsert(self.connection, meta, [("order", order)])
 
     def first_start(self) -> float:
         return self.connection.scalar(select(runs.c.started_at).order_by(runs.c.id).limit(1)) or 0.0

@@ -12,7 +12,7 @@ from focused.records.errors import FocusedError
 from focused.records.packing import zstd
 from focused.records.page import Example
 from focused.records.terms import Arrays
-from focused.store.schema import commands, examples, states, topic_layers, topics
+from focused.store.schema import commands, examples, meta, states, topic_layers, topics
 from focused.store.sql import Queries, upsert
 
 _REVISIONS = select(states.c.topic, states.c.part, states.c.revision)
@@ -60,6 +60,14 @@ class TopicQueries(Queries):
 
     def save_layers(self, name: str, layers: str) -> None:
         upsert(self.connection, topic_layers, [(name, layers)])
+
+    def title(self) -> str | None:
+        """What the user has renamed the whole crawl to."""
+        title: str | None = self.connection.scalar(select(meta.c.value).where(meta.c.name == "title"))
+        return title
+
+    def save_title(self, title: str) -> None:
+        upsert(self.connection, meta, [("title", title)])
 
     def forget_reviews(self) -> None:
         self.connection.execute(update(topics).values(reviewed=None))
@@ -113,6 +121,7 @@ class TopicQueries(Queries):
 
     def waiting_commands(self) -> list[SteeringCommand]:
         query = select(commands.c.topic, commands.c.verb, commands.c.value).where(~commands.c.applied)
+        query = query.order_by(commands.c.id)
         return [SteeringCommand(*row) for row in self.connection.execute(query)]
 
     def take_commands(self) -> list[SteeringCommand]:

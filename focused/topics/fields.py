@@ -15,7 +15,8 @@ from pydantic.fields import FieldInfo
 
 from focused.language.folding import fold
 from focused.records.document import PageType
-from focused.records.errors import FocusedError
+from focused.records.errors import FieldError
+from focused.records.reason import Message
 from focused.records.urls import resolve
 from focused.topics.ignoring import is_selector, patterns_in
 
@@ -43,6 +44,12 @@ _URL_IN_PROSE = re.compile(
 )
 # A dot after a word may belong to the URL, as in /wiki/Apple_Inc.
 _PUNCTUATION = re.compile(r"(?:[,;、：！？’\u200b]|(?:/|\.\w+)\.)$")
+_LIMITS = {
+    "greater_than": Message("it must be more than {}"),
+    "greater_than_equal": Message("it must be at least {}"),
+    "less_than_equal": Message("it must be at most {}"),
+    "string_too_long": Message("it may have at most {} characters"),
+}
 _OPENED_BY = dict(zip(")]）】》」", "([（【《「", strict=True))
 
 
@@ -125,12 +132,18 @@ def _as_texts(value: Any) -> Any:
     return str(value) if isinstance(value, int | float | date) and not isinstance(value, bool) else value
 
 
+def plain_scheme(bare: str) -> str | None:
+    """For an address that was typed without one, where its port tells: 443 and 8443 are TLS, and others are not."""
+    port = re.match(r"[^/?]*:(\d+)", bare)
+    return port and ("https" if port[1].endswith("443") else "http")
+
+
 def web_url(text: str) -> str:
-    url = resolve(f"https://{text}" if _BARE_ADDRESS.match(text) else text)
+    url = resolve(f"{plain_scheme(text) or 'https'}://{text}" if _BARE_ADDRESS.match(text) else text)
     if url is None:
-        raise ValueError(f"{re.sub(r'[^/]*:[^/].*@', '...@', text)!r} is not an http, https or ftp URL")
+        raise ValueError(Message("{} is not an http, https or ftp URL", repr(re.sub("[^/]*:[^/].*@", "...@", text))))
     if "@" in urlsplit(url).netloc:
-        raise ValueError("a URL must not hold a user name or password, since the store keeps it")
+        raise ValueError(Message("a URL must not hold a user name or password, since the store keeps it"))
     return url
 
 
@@ -138,7 +151,7 @@ def domain(text: str) -> str:
     """example.org, from that, *.example.org or a URL. A port stays."""
     url = resolve(text if is_url(text) else f"http://{text.lstrip('*.')}")
     if url is None:
-        raise ValueError(f"{text!r} is not a domain")
+        raise ValueError(Message("{} is not a domain", repr(text)))
     return urlsplit(url).netloc.rstrip(".")
 
 
@@ -173,13 +186,13 @@ def parse_duration(value: Any) -> Any:
         return value
     match = re.fullmatch(r"\s*(\d*\.?\d+)\s*(\w*)\s*", fold(value))
     if not match or match[2] not in _SECONDS:
-        raise ValueError(f"{value!r} is not a length of time, such as 90, 0.5s, 30m, 2h or 7d")
+        raise ValueError(Message("{} is not a length of time, such as 90, 0.5s, 30m, 2h or 7d", repr(value)))
     return float(match[1]) * _SECONDS[match[2]]
 
 
 def page_type(text: str) -> str:
     if (name := fold(text).removesuffix("s")) not in get_args(PageType):
-        raise ValueError(f"{text!r} is not a type of page: they are {', '.join(get_args(PageType))}")
+        raise ValueError(Message("{} is not a type of page: they are {}", repr(text), ", ".join(get_args(PageType))))
     return name
 
 
@@ -187,7 +200,7 @@ def language_code(text: str) -> str:
     """zh-CN is zh."""
     code = re.split("[-_]", name := fold(text))[0]
     if not re.fullmatch("[a-z]{2}", code := _LANGUAGE_NAMES.get(name, code)):
-        raise ValueError(f"{text!r} is not a language's code of two letters, such as zh or en")
+        raise ValueError(Message("{} is not a language's code of two letters, such as zh or en", repr(text)))
     return code
 
 
@@ -235,4 +248,18 @@ def validate(model: type[M], values: Mapping[str, Any], where: str = "") -> M:
         else:
             given = "" if first["type"] == "missing" else f", not {str(first['input'])[:60]!r}"
             problem = f"{name}: {first['msg'][0].lower()}{first['msg'][1:]}{given}"
-        raise FocusedError(f"{where}: {problem}" if where else problem) from None
+        raise FieldError(name, in_plain_words(first), f"{where}: {problem}" if where else problem) from None
+
+
+def in_plain_words(error: Mapping[str, Any]) -> str:
+    """One of pydantic's errors, without its field's name, in a form that can be translated."""
+    kind, values = error["type"], list(error.get("ctx", {}).values())
+    if kind == "value_error":
+        return values[0].args[0] if isinstance(values[0].args[0], Message) else str(values[0])
+    if kind in _LIMITS:
+        return Message(_LIMITS[kind], format(values[0], ",.15g"))
+    if kind.startswith("int_"):
+        return Message("it must be a whole number")
+    if kind.startswith(("float_", "finite_")):
+        return Message("it must be a number")
+    return Message("fill this in") if kind in ("missing", "too_short") else Message("this value cannot be used")

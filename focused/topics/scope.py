@@ -19,7 +19,9 @@ class Scope:
     def __init__(self, topic: Topic, blocked_by_others: Iterable[str] = (), revision: int | None = None) -> None:
         self.revision = revision  # of the store's blocks
         self._allowed_domains = frozenset(topic.allowed_domains)
-        self._blocked_domains = frozenset([*topic.blocked_domains, *blocked_by_others])
+        blocks = [each.partition("/") for each in (*topic.blocked_domains, *blocked_by_others)]
+        self._blocked_domains = frozenset(name for name, _, path in blocks if not path)
+        self._blocked_paths = [(name, f"/{path.removesuffix('/')}") for name, _, path in blocks if path]
         self._is_allowed = url_matcher(topic.allowed_urls) if topic.allowed_urls else None
         self._is_blocked = url_matcher(topic.blocked_urls) if topic.blocked_urls else None
         self._max_depth = topic.max_depth
@@ -30,7 +32,7 @@ class Scope:
             return BLOCKED_DOMAIN
         if self._is_blocked and self._is_blocked(url):
             return BLOCKED_URL
-        return None
+        return BLOCKED_URL if any(_is_under(url, *block) for block in self._blocked_paths) else None
 
     def refusal(self, url: str, depth: int, reach: Reach = Reach.SCOPE) -> Reason | None:
         """Why a request for the URL is out of scope."""
@@ -42,6 +44,12 @@ class Scope:
         if reach is Reach.SCOPE and self._is_allowed and not self._is_allowed(url):
             return OUTSIDE_URLS
         return None if reach is Reach.GIVEN else self.block(url)
+
+
+def _is_under(url: str, domain: str, path: str) -> bool:
+    """/ads covers /ads/1 and /ads?page=2, but not /adsense."""
+    rest = url[len(origin := origin_of(url)) :]
+    return domain in _domains(origin) and rest.startswith(path) and rest[len(path) : len(path) + 1] in "/?&"
 
 
 def covers(domain: str, other: str) -> bool:

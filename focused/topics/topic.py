@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, field_validator, model_validator
 
 from focused.records.concept import Concept
 from focused.records.document import PageType
+from focused.records.reason import Message
 from focused.topics.added import AddedFields, added_fields
 from focused.topics.fields import (
     CssSelectors,
@@ -87,10 +88,10 @@ class Topic(AddedFields):
     @classmethod
     def _check_keywords(cls, keywords: list[str]) -> list[str]:
         if len(keywords) > MAX_KEYWORDS:
-            raise ValueError(f"there are {len(keywords)}, and the limit is {MAX_KEYWORDS}")
+            raise ValueError(Message("there are {}, and the limit is {}", len(keywords), MAX_KEYWORDS))
         for keyword in keywords:
             if not any(map(str.isalnum, keyword)):
-                raise ValueError(f"{keyword!r} has no letter or digit")
+                raise ValueError(Message("{} has no letter or digit", repr(keyword)))
         return keywords
 
     @field_validator("examples", "negative_examples")

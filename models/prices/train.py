@@ -35,6 +35,7 @@ PRIOR = {
     "before heading": -0.5, "far from heading": -0.5, "far in tree": -0.5, "near button": 1,
     "none": 1.5, "none: marked price": -3, "none: product": -2, "none: article": 2, "none: buy button": -3,
     "none: long read": 0.5, "none: little else": -2, "old beside a lower price": -2.5,
+    "under other products": -1.5, "one of many alike": -0.7,
 }  # fmt: skip
 PULL = 1.0
 FOLDS = 10

@@ -1,12 +1,16 @@
 import json
 import re
+import shutil
 import signal
+from functools import partial
 from urllib.error import HTTPError
 from urllib.parse import quote
 from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
+from focused.dashboard.languages import translate
 from focused.store import Store
 from tests.harness import BIRDS, TRAINS, Offline, html, wait_until
 
@@ -91,3 +95,36 @@ def endless(serve):
 
     web.fallback = page
     return web
+
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("there is no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE.split())
+
+
+@pytest.fixture
+def page(browser):
+    context, errors = browser.new_context(locale="en-GB", timezone_id="Asia/Shanghai"), []
+    context.set_default_timeout(20_000)
+    context.on("weberror", lambda error: errors.append(error.error))
+    yield context.new_page()
+    context.close()
+    assert not errors
+
+
+@pytest.fixture(params=["en", "zh"])
+def say(request, page):
+    """English on a desk, and Chinese on a phone. say(text) is the text in that language."""
+    page.context.add_cookies([{"name": "focused-language", "value": request.param, "url": "http://127.0.0.1"}])
+    if request.param == "zh":
+        page.set_viewport_size({"width": 360, "height": 700})
+    return partial(translate, request.param)

@@ -1,40 +1,15 @@
 """The flows, in a real Chromium."""
 
-import shutil
-
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.harness import wait_until
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-OFFLINE = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="there is no Chromium on the PATH")
-expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=OFFLINE.split())
-
-
-@pytest.fixture
-def page(browser):
-    context, errors = browser.new_context(locale="en-GB"), []
-    context.set_default_timeout(60_000)
-    context.on("weberror", lambda error: errors.append(error.error))
-    yield context.new_page()
-    context.close()
-    assert not errors
 
 
 def test_start_watch_steer_and_stop(dashboard, endless, serve, page):
     page.goto(dashboard().origin)
     page.get_by_label("Keywords").fill("bird, nest")
     page.get_by_role("button", name="Start crawling").click()
-    expect(page.get_by_role("alert")).to_have_text("Give at least one page to start from")
+    expect(page.get_by_role("alert")).to_have_text("Start from: Give at least one page to start from")
     page.get_by_label("Start from").fill(endless.url() + "\n")
     page.get_by_role("button", name="Start crawling").click()
     expect(page.locator(".state")).to_have_text("Running")
@@ -46,7 +21,7 @@ def test_start_watch_steer_and_stop(dashboard, endless, serve, page):
     page.keyboard.press("Enter")
     expect(page.locator("#toast")).to_contain_text("Added")
     wait_until(lambda: "/added" in other.paths())
-    page.get_by_role("button", name="Stop").click()
+    page.get_by_role("button", name="Stop", exact=True).click()
     expect(page.locator("#heading")).to_contain_text("Stopped because it was interrupted")
     page.get_by_label("more pages").fill("1")
     page.get_by_role("button", name="Resume").click()

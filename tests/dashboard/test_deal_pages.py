@@ -37,7 +37,7 @@ def test_the_pages(shown):
     products = [text(shown.ask(path)) for path in dict.fromkeys(re.findall(r'"(/crawls/shops/products/\d+)"', page))]
     assert len(products) == 5 and not any("<img src=x" in each for each in products)
     assert products[0].count("<polyline") == 3 and "Raised before the sale" in products[0]
-    assert sum("cannot all be right" in each for each in products) == 1
+    assert sum("99% below the other shops&#39; 500" in each for each in products) == 1
     assert "比平时的 100 低 30%" in text(shown.ask("/crawls/shops/deals?lang=zh"))
     assert "must be an amount" in text(shown.ask("/crawls/shops/deals?max_price=x"))
 

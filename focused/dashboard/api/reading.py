@@ -2,27 +2,23 @@
 
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query
-from fastapi.responses import FileResponse
+from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
-from starlette.background import BackgroundTask
 
 from focused.dashboard.api.shared import Limit, Offset, OneCrawl, OneTopic
-from focused.records.errors import FocusedError
 from focused.records.event import Event
 from focused.records.outcome import Change
 from focused.service.events import Wanted, page_id, read_events
-from focused.service.export import FORMATS, write_pages
-from focused.service.pages import PageDetail, PageRow, best_rows, page_detail
+from focused.service.pages import PageDetail, PageRow, best_rows, page_detail, page_key
 from focused.service.search import Filters
-from focused.service.selection import Selection
+from focused.service.versions import Versions
+from focused.watch.feeds import atom
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Read"])
 
+MOST_COUNTED, _FEED_ENTRIES = 1000, 100
 Day = Annotated[str | None, Query(description="Of fetching: a day, such as 2026-01-31, or an age, such as 7d.")]
 
 
@@ -37,6 +33,7 @@ class Found(BaseModel):
     hits: list[HitRow]
     has_more: bool
     has_every_word: bool = Field(description="False when no page has every word, and these have some.")
+    count: int = Field(description="Exact up to 1,000. A larger one means that there are more than 1,000.")
 
 
 @router.get("/search")
@@ -51,9 +48,13 @@ def search_pages(
     offset: Offset = 0,
 ) -> Found:
     """As `focused search`."""
-    found = crawl.page_search.search(q, Filters(topic or None, site, since, until), limit, offset)
+    return found_pages(crawl, q, Filters(topic or None, site, since, until), limit, offset)
+
+
+def found_pages(crawl: OneCrawl, q: str, filters: Filters, limit: int, offset: int) -> Found:
+    found = crawl.page_search.search(q, filters, limit, offset, MOST_COUNTED)
     hits = [HitRow(id=page_id(key), **asdict(hit)) for key, hit in zip(found.keys, found.hits, strict=True)]
-    return Found(hits=hits, has_more=found.has_more, has_every_word=found.has_every_word)
+    return Found(hits=hits, has_more=found.has_more, has_every_word=found.has_every_word, count=found.count)
 
 
 @router.get("/pages")
@@ -70,30 +71,34 @@ def get_page(crawl: OneCrawl, topic: OneTopic, page: str) -> PageDetail:
         return page_detail(db, topic, page)
 
 
+@router.get("/pages/{page}/diff")
+def get_diff(
+    crawl: OneCrawl, page: str, old: Annotated[int | None, Query(alias="from")] = None, to: int | None = None
+) -> dict[str, Any]:
+    """As `focused diff --json`."""
+    with crawl.store.read() as db:
+        return Versions(db, page_key(page)).compare(old, to).row()
+
+
 @router.get("/changes")
 def list_changes(
     crawl: OneCrawl,
     change: Change | None = None,
     before: Annotated[int | None, Query(ge=0, le=2**62, description="A `sequence`, for the next rows.")] = None,
     limit: Limit = 30,
-) -> list[Event]:
-    """New, changed and gone pages, newest first."""
-    return list(islice(read_events(crawl.store, Wanted(change=change), before=before, newest_first=True), limit))
+    topic: Annotated[str | None, Query(description="Only pages that are or were relevant to this topic.")] = None,
+) -> list[dict[str, Any]]:
+    """New, changed and gone pages, newest first: the rows of `focused changes --json`, with each page's `id`."""
+    events = latest_events(crawl, Wanted(topic, topic is not None, change=change), before, limit)
+    return [event.row() | {"id": event.id, "at": event.at} for event in events]
 
 
-@router.get("/export", response_class=FileResponse)
-def export_pages(
-    crawl: OneCrawl,
-    format: Annotated[str, Query(json_schema_extra={"enum": [*FORMATS]})] = "jsonl",
-    topic: str | None = None,
-    everything: Annotated[bool, Query(alias="all", description="Pages that are not relevant too.")] = False,
-) -> FileResponse:
-    """The file of `focused export`."""
-    if format not in FORMATS:
-        raise FocusedError(f"the format must be one of {', '.join(FORMATS)}")
-    folder = TemporaryDirectory()  # it also removes itself when an error drops it
-    file = Path(folder.name, f"pages.{format}")
-    with crawl.store.read() as db:
-        write_pages(file, db, Selection(topic or None, everything))
-    name, cleanup = f"{crawl.name}.{format}", BackgroundTask(folder.cleanup)
-    return FileResponse(file, media_type="application/octet-stream", filename=name, background=cleanup)
+@router.get("/changes.atom", response_class=Response)
+def get_feed(crawl: OneCrawl, topic: OneTopic) -> Response:
+    """The latest changes of relevant pages, for a feed reader."""
+    events = latest_events(crawl, Wanted(topic.name, relevant_only=True), None, _FEED_ENTRIES)
+    return Response(atom(topic.name, crawl.store.id, events), media_type="application/atom+xml")
+
+
+def latest_events(crawl: OneCrawl, wanted: Wanted, before: int | None, limit: int) -> list[Event]:
+    return list(islice(read_events(crawl.store, wanted, before=before, newest_first=True), limit))

@@ -1,25 +1,34 @@
 """Listing, starting and stopping crawls."""
 
+import json
 import time
-from contextlib import suppress
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field, SkipValidation
+from pydantic import BaseModel, Field, SkipValidation, field_validator
 
-from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, WebUrls
-from focused.records.errors import FocusedError
+from focused.dashboard.api.shared import AllCrawls, Input, OneCrawl, Title
+from focused.dashboard.api.topics import TopicFields
+from focused.records.errors import FieldError, FocusedError
+from focused.records.feature import parts
 from focused.records.reason import Message
-from focused.service.crawls import State
 from focused.service.events import moment
+from focused.service.open_crawl import State
+from focused.service.overview import Wait, waits
+from focused.service.reports import reports
 from focused.service.runs import latest_run, pages_per_second
 from focused.service.status import read_status
-from focused.service.topics import topic_names
-from focused.topics.fields import Domains, Duration, Words, validate
+from focused.service.topics import title_of, topic_names
+from focused.topics.fields import Domains, Duration, validate
 from focused.topics.topic import Topic
 
 router = APIRouter(tags=["Run"])
+
+
+def spiders() -> dict[str, str]:
+    """The kinds of crawl that can be started here, with their labels."""
+    return {"topic": Message("Pages on a topic"), **dict(tab.spider for tab in parts("tab") if tab.spider)}
 
 
 class Limits(Input):
@@ -29,21 +38,35 @@ class Limits(Input):
     delay: Duration | None = Field(None, ge=0, description="Seconds between requests to a host. By default as before.")
 
 
-class NewCrawl(Limits):
-    """Only those fields of a topic that can name no file and no code."""
-
-    name: str = Field("", max_length=100, pattern=r"^[^\x00-\x1f]*$", description="By default the first keyword.")
-    keywords: Words = []
-    seeds: WebUrls = []
-    examples: WebUrls = []
-    negative_keywords: Words = []
-    allowed_domains: Domains = []
+class NewCrawl(Limits, TopicFields):
+    name: Title = Field("", description="By default the first keyword.")
     blocked_domains: Domains = []
-    max_depth: int | None = Field(None, ge=0, le=10**6)
+    spider: str = Field("topic", description="Or a feature's, as the form offers them.")
+
+    @field_validator("spider")
+    @classmethod
+    def _check_spider(cls, name: str) -> str:
+        if name not in spiders():
+            raise ValueError(f"it must be one of {', '.join(spiders())}")
+        return name
+
+
+class Stop(Input):
+    force: bool = Field(False, description="End its process now. What it has stored stays.")
+
+
+class Name(Input):
+    title: Title = Field(min_length=1)
+
+
+class Advice(BaseModel):
+    text: SkipValidation[str]
+    switch: str | None = Field(description="The topic's field that puts it right when it is true.")
 
 
 class CrawlStatus(BaseModel):
     name: str
+    title: str = Field(description="What it is called. `name` is its folder's.")
     topics: list[str]
     topic: str | None = Field(description="The one that `relevant` and `queued` are for. Null means all.")
     state: State
@@ -59,29 +82,46 @@ class CrawlStatus(BaseModel):
     skipped: SkipValidation[dict[str, int]]
     failures: SkipValidation[dict[str, int]]
     links_not_queued: SkipValidation[dict[str, int]]
+    mode: Literal["crawl", "refresh", "watch"] = Field("crawl", description="Of the latest run.")
+    waits: list[Wait] = Field([], description="The hosts whose requests were put off.")
+    advice: list[Advice] = []
+    is_learning: bool = Field(False, description="Answers, seeds or blocks wait to be taken up.")
 
 
 @router.get("/crawls")
 def list_crawls(crawls: AllCrawls) -> list[CrawlStatus]:
-    """Every crawl whose store can be read, the latest first."""
+    """The latest first. One whose store cannot be read is `damaged`."""
     found = []
     for name in crawls.names():
-        with suppress(FocusedError):  # its own address says what is wrong
+        try:
             found.append(get_crawl(crawls.get(name)))
+        except FocusedError as error:
+            found.append(_damaged(name, error))
     return sorted(found, key=lambda each: -each.active_at.timestamp() if each.active_at else -time.time())
+
+
+def _damaged(name: str, error: FocusedError) -> CrawlStatus:
+    counts = dict.fromkeys(["fetched", "relevant", "queued", "failed", "pages_per_second"], 0)
+    empty: dict[str, object] = dict.fromkeys(["topic", "remaining", "active_at"]) | {
+        "skipped": {},
+        "failures": {},
+        "links_not_queued": {},
+    }
+    state = {"state": "damaged", "stopped_because": error.words(), "can_stop": False, "topics": []}
+    return CrawlStatus.model_validate({"name": name, "title": name, **counts, **empty, **state})
 
 
 @router.post("/crawls", status_code=201)
 def create_crawl(crawls: AllCrawls, new: NewCrawl) -> CrawlStatus:
     """Define a topic and start its crawl. It gets a store of its own, unless the dashboard shows one store alone."""
     if not (new.keywords or new.examples):
-        raise FocusedError(Message("give keywords or example pages"))
+        raise FieldError("keywords", Message("give keywords or example pages"))
     if not (new.seeds or new.examples):
-        raise FocusedError(Message("give at least one page to start from"))
+        raise FieldError("seeds", Message("give at least one page to start from"))
     limits = set(Limits.model_fields)
-    topic = validate(Topic, new.model_dump(exclude=limits, exclude_defaults=True))
+    topic = validate(Topic, new.model_dump(exclude={*limits, "spider"}, exclude_defaults=True))
     topic = validate(Topic, topic.model_dump(exclude_unset=True) | {"name": topic.name or "topic"})
-    return get_crawl(crawls.create(topic, new.model_dump(include=limits, exclude_none=True)), topic.name)
+    return get_crawl(crawls.create(topic, new.model_dump(include=limits, exclude_none=True), new.spider), topic.name)
 
 
 @router.get("/crawls/{crawl}")
@@ -95,6 +135,17 @@ def get_crawl(
         status, run = read_status(db, topic), latest_run(db)
         speed = pages_per_second(db, run, is_running) if run else 0.0
         values: dict[str, object] = status.row() | {"topics": topic_names(db), "stopped_because": reason}
+        values |= {"title": title_of(db, crawl.name), "waits": waits(db), "is_learning": db.topics.has_commands()}
+    options = crawl.process.arguments if crawl.process and crawl.is_ours() else json.loads(run.options) if run else {}
+    values["mode"] = next((mode for mode in ("watch", "refresh") if options.get(mode)), "crawl")
+    values["advice"] = [
+        *(
+            Advice(text=line, switch=report.switch.field if report.switch else None)
+            for report in reports()
+            for line in report.advice(status.of_features)
+        ),
+        *(Advice(text=line, switch=None) for line in status.remedies),
+    ]
     values |= {"pages_per_second": round(speed, 2), "active_at": moment(run.seen_at) if run else None}
     values |= {"name": crawl.name, "topic": topic, "state": state, "can_stop": crawl.is_ours()}
     return CrawlStatus.model_validate(values)
@@ -107,8 +158,35 @@ def start_crawl(crawl: OneCrawl, limits: Limits | None = None) -> CrawlStatus:
     return get_crawl(crawl)
 
 
-@router.post("/crawls/{crawl}/stop")
-def stop_crawl(crawl: OneCrawl) -> CrawlStatus:
-    """The requests that are out finish first."""
-    crawl.stop()
+@router.post("/crawls/{crawl}/refresh")
+def refresh_crawl(crawl: OneCrawl) -> CrawlStatus:
+    """As `focused refresh --all`."""
+    crawl.start({"refresh": "all"})
     return get_crawl(crawl)
+
+
+@router.post("/crawls/{crawl}/watch")
+def watch_crawl(crawl: OneCrawl) -> CrawlStatus:
+    """As `focused watch`, until it is stopped."""
+    crawl.start({"watch": True})
+    return get_crawl(crawl)
+
+
+@router.post("/crawls/{crawl}/stop")
+def stop_crawl(crawl: OneCrawl, how: Stop | None = None) -> CrawlStatus:
+    """The requests that are out finish first."""
+    crawl.stop(force=bool(how and how.force))
+    return get_crawl(crawl)
+
+
+@router.post("/crawls/{crawl}/rename")
+def rename_crawl(crawl: OneCrawl, name: Name) -> CrawlStatus:
+    """Its folder and its topics keep their names."""
+    crawl.rename(name.title)
+    return get_crawl(crawl)
+
+
+@router.post("/crawls/{crawl}/delete")
+def delete_crawl(crawls: AllCrawls, crawl: str) -> None:
+    """Stop it, and delete its folder with everything in it."""
+    crawls.delete(crawl)

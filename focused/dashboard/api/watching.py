@@ -33,4 +33,4 @@ def get_queue(crawl: OneCrawl, topic: OneTopic, limit: Limit = 5) -> list[Queued
 def get_words(crawl: OneCrawl, topic: OneTopic, limit: Limit = 24) -> list[Weight]:
     """The words that mean the topic most to its classifier."""
     with crawl.store.read() as db:
-        return crawl.learned_words.of(db, topic)[:limit]
+        return crawl.judges.learned_words(db, topic)[:limit]

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from focused.service.reports import InspectFlag, Report
+from focused.records.reason import Message
+from focused.service.reports import InspectFlag, Report, Switch
 
 if TYPE_CHECKING:
     from focused.store import Database
 
 
 class ShellReport(Report):
+    switch = Switch("render", Message("Run the scripts of pages that come back empty"))
     inspect_flag = InspectFlag("render", "Run the scripts of URLs; needs the browser extra.", {"render_urls": ["."]})
 
     def status(self, db: "Database") -> dict[str, Any]:
@@ -20,4 +22,6 @@ class ShellReport(Report):
 
     def advice(self, status: Mapping[str, Any]) -> list[str]:
         count = status["shells"]
-        return [f"Pages that stay empty unless their scripts are run, with --render: {count:,}."] if count else []
+        return [
+            Message("Pages that stay empty unless their scripts are run, with --render: {}.", format(count, ","))
+        ] * bool(count)

@@ -3,22 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from decimal import Decimal
 
 from focused.crawling.setup.definitions import stored_analyser, stored_topics
 from focused.crawling.topic_state import stored_judge
-from focused.features.deals.extraction.money import currency_of, read_money
+from focused.features.deals.extraction.money import Money, currency_of, may_be_in, read_money
 from focused.features.deals.history import DAY
 from focused.features.deals.judging import Deal, judge
 from focused.features.deals.screen import DEFAULT_TOLERANCE
 from focused.features.deals.tracking import Tracked, tracked_offers
-from focused.language.folding import fold
+from focused.language.folding import HAN, fold
 from focused.language.segmenter import Segmenter
-from focused.records.errors import FocusedError
+from focused.records.errors import FieldError
+from focused.records.reason import Message
 from focused.store import Database
 
 MAX_QUERY = 200
 RECENT_DAYS = 7
+# Shops put words into a compound, as in 无线降噪耳机, so a long one is looked for two characters at a time.
+_PARTS = re.compile(rf"\d+|[{HAN}]{{2}}(?=[{HAN}]{{2}})|\D+")
+_LEAST_DROP = 0.02  # below the usual price: 299 after 300 is no news
 
 
 def load_deals(
@@ -63,25 +66,33 @@ class Search:
 
     def apply(self, deals: Sequence[Deal], now: float) -> list[Deal]:
         if len(self.query) > MAX_QUERY:
-            raise FocusedError(f"the query has {len(self.query)} characters, and the limit is {MAX_QUERY}")
-        words, category = _patterns(self.query), fold(self.category).strip()
-        low, high = _bound(self.min_price, "lowest"), _bound(self.max_price, "highest")
-        if low is not None and high is not None and low > high:
-            raise FocusedError(f"the lowest price, {low}, is above the highest, {high}")
+            raise FieldError(
+                "query", Message("the query has {} characters, and the limit is {}", len(self.query), MAX_QUERY)
+            )
+        words, category = _patterns(self.query, "query"), _patterns(self.category, "category")
+        low = _bound(self.min_price, "min_price", Message("lowest"))
+        high = _bound(self.max_price, "max_price", Message("highest"))
+        if low and high and low.amount > high.amount:
+            raise FieldError(
+                "min_price", Message("the lowest price, {}, is above the highest, {}", low.amount, high.amount)
+            )
         currency = currency_of(self.currency)
         if self.currency.strip() and not currency:
-            raise FocusedError(f"{self.currency!r} is not a currency, such as USD or CNY")
+            raise FieldError("currency", Message("{} is not a currency, such as USD or CNY", repr(self.currency)))
         # Any of a product's names finds all its offers.
         named = {deal.product for deal in deals if not words or _has_all(deal.tracked, words)}
-        shelved = {d.product for d in deals if not category or category in fold(d.tracked.offer.category or "")}
+        shelved = {
+            d.product for d in deals if all(word.search(fold(d.tracked.offer.category or "")) for word in category)
+        }
         found = [
             deal
             for deal in deals
             if deal.product in named
             and deal.product in shelved
             and currency in (None, deal.tracked.offer.currency)
-            and (low is None or deal.tracked.price >= low)
-            and (high is None or deal.tracked.price <= high)
+            and (low is None or deal.tracked.price >= low.amount)
+            and (high is None or deal.tracked.price <= high.amount)
+            and all(may_be_in(limit.sign, deal.tracked.offer.currency) for limit in (low, high) if limit)
         ]
         return recent_drops(found, now) if self.drops else found
 
@@ -90,19 +101,24 @@ def recent_drops(deals: Sequence[Deal], now: float) -> list[Deal]:
     def fell(deal: Deal) -> bool:
         *earlier, current = deal.tracked.history
         is_recent = bool(earlier) and now - current.since <= RECENT_DAYS * DAY
-        return is_recent and earlier[-1].price > current.price and (deal.below_usual or 0) > 0 and deal.can_be_bought
+        return (
+            is_recent
+            and earlier[-1].price > current.price
+            and (deal.below_usual or 0) >= _LEAST_DROP
+            and deal.can_be_bought
+        )
 
     return sorted(filter(fell, deals), key=lambda deal: -deal.tracked.history[-1].since)
 
 
-def _patterns(query: str) -> list[re.Pattern[str]]:
+def _patterns(query: str, field: str) -> list[re.Pattern[str]]:
     """A word matches at the start of a word, in any inflection; a number matches whole."""
     if not query.strip():
         return []
     segmenter = Segmenter()
-    words = [part for word in segmenter.words(query) for part in re.findall(r"\d+|\D+", word)]
+    words = [part for word in segmenter.words(query) for part in _PARTS.findall(word)]
     if not words:
-        raise FocusedError(f"the query {query!r} has no letter or digit")
+        raise FieldError(field, Message("{} has no letter or digit", repr(query)))
     return [
         re.compile(
             rf"(?<!\d)0*{word}(?!\d)"
@@ -119,10 +135,10 @@ def _has_all(tracked: Tracked, words: list[re.Pattern[str]]) -> bool:
     return all(word.search(text) for word in words)
 
 
-def _bound(text: str, which: str) -> Decimal | None:
+def _bound(text: str, field: str, which: str) -> Money | None:
     if not (text := fold(text).strip().upper()):
         return None
     money = read_money(text)
     if money is None or (money.start, money.end) != (0, len(text)):
-        raise FocusedError(f"the {which} price must be an amount, such as 1299.50, not {text!r}")
-    return money.amount
+        raise FieldError(field, Message("the {} price must be an amount, such as 1299.50, not {}", which, repr(text)))
+    return money

@@ -19,10 +19,10 @@ def deals(
     query: Annotated[list[str] | None, Argument(metavar="QUERY", help="Words of a name, brand or category.")] = None,
     store: StoreOption = None,
     topic: TopicOption = None,
-    category: Annotated[str, Option(metavar="TEXT", help="Only categories that contain this.")] = "",
+    category: Annotated[str, Option(metavar="TEXT", help="Only categories with these words.")] = "",
     currency: Annotated[str, Option(metavar="CODE", help="Only prices in this currency.")] = "",
-    min_price: Annotated[str, Option(metavar="AMOUNT", help="The lowest price, in each offer's currency.")] = "",
-    max_price: Annotated[str, Option(metavar="AMOUNT", help="The highest price, in each offer's currency.")] = "",
+    min_price: Annotated[str, Option(metavar="AMOUNT", help="The lowest price, such as 50 or 500元.")] = "",
+    max_price: Annotated[str, Option(metavar="AMOUNT", help="The highest price, such as 80 or $80.")] = "",
     drops: Annotated[bool, Option("--drops", help="Only prices that fell in the last 7 days, latest first.")] = False,
     everything: Annotated[bool, Option("--all", help="Offers that are off the topic too.")] = False,
     tolerance: Annotated[
@@ -69,6 +69,7 @@ def deals(
 def _for_people(row: dict[str, Any]) -> str:
     from focused.features.deals.rows import money
 
-    change = "?" if row["discount"] is None else f"{round(-100 * row['discount']):+d}%"
+    is_no_deal = row["discount"] is None or "stale" in row["flags"] or row["availability"] == "out_of_stock"
+    change = "?" if is_no_deal else f"{round(-100 * row['discount']):+d}%"
     price = " ".join(filter(None, [money(row["price"], row["currency"]), row["promotion"]]))
     return f"{change:>5}  {row['name']}  {price}\n       {'; '.join(row['reasons'])}\n       {row['url']}\n"

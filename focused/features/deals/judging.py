@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from statistics import fmean, median
 
-from focused.features.deals.history import Past, read_past
+from focused.features.deals.history import DAY, Past, read_past
 from focused.features.deals.matching import match_products
 from focused.features.deals.screen import DEFAULT_TOLERANCE, Quote, screen
 from focused.features.deals.tracking import Tracked
 
 _UNBELIEVABLE = 0.8  # a fall that needs another shop to bear it out
+_FRESH_FOR = 14 * DAY
 
 
 @dataclass(eq=False)
@@ -20,7 +21,12 @@ class Deal:
     past: Past
     cycle: list[Tracked] = field(default_factory=list)  # if it is out of line: itself, then the offers that prove it
     is_far_below: bool = False  # the screen takes a shop that is misread throughout for a cheap one
-    elsewhere: Decimal | None = None  # the median of the other shops that have it, in the same currency
+    rivals: list[Tracked] = field(default_factory=list)  # those of the cycle that sell the same product
+    has_jumped: bool = False  # it stood with the other shops, and has risen far above them
+    is_stale: bool = False
+    # Medians of the other shops that have it, in the same currency. The first leaves out their rises.
+    elsewhere: Decimal | None = None
+    usual_elsewhere: Decimal | None = None
 
     @property
     def below_usual(self) -> float | None:
@@ -32,8 +38,10 @@ class Deal:
 
     @property
     def discount(self) -> float | None:
-        """The mean of the two, but a fall is worth no more than it gains on the other shops."""
+        """The mean of the two, but a fall is worth no more than it gains on what the other shops usually ask."""
         own, others = self.below_usual, self.below_elsewhere
+        if own is not None and own > 0:
+            others = _below(self.tracked.price, self.usual_elsewhere)
         if own is None or others is None:
             return others if own is None else own
         return min(fmean([own, others]), others)
@@ -41,23 +49,32 @@ class Deal:
     @property
     def is_doubtful(self) -> bool:
         is_unconfirmed = self.elsewhere is None and (self.below_usual or 0) > _UNBELIEVABLE
-        return bool(self.cycle) or self.is_far_below or is_unconfirmed
+        return bool(self.cycle) or self.is_far_below or self.has_jumped or is_unconfirmed
 
     @property
     def can_be_bought(self) -> bool:
-        return not self.is_doubtful and self.tracked.offer.availability != "out_of_stock"
+        return not (self.is_doubtful or self.is_stale) and self.tracked.offer.availability != "out_of_stock"
 
 
 def judge(offers: Sequence[Tracked], now: float, tolerance: float = DEFAULT_TOLERANCE) -> list[Deal]:
-    """Best first. What is sold out comes after the rest, and what is doubtful comes last."""
+    """Best first. What is sold out or stale comes after the rest, and what is doubtful comes last."""
     products = []
     for members in match_products([each.offer for each in offers]):
         lowest = min(offers[at].id for at in members)
         products.append([Deal(offers[at], lowest, read_past(offers[at].history, now)) for at in members])
     deals = [deal for product in products for deal in product]
-    quotes = [Quote(d.product, (d.tracked.shop, d.tracked.offer.currency), float(d.tracked.price)) for d in deals]
+    for product in products:
+        for deal in product:
+            checked_at = deal.tracked.checked_at or now
+            deal.is_stale = deal.tracked.is_unreachable or now - checked_at > _FRESH_FOR
+            deal.has_jumped = _has_jumped(deal, product, Decimal(1 + tolerance))
+    steady = [deal for deal in deals if not deal.has_jumped]
+    quotes = [Quote(d.product, (d.tracked.shop, d.tracked.offer.currency), float(d.tracked.price)) for d in steady]
     for at, cycle in screen(quotes, tolerance).items():
-        deals[at].cycle = [deals[other].tracked for other in cycle]
+        steady[at].cycle = [steady[other].tracked for other in cycle]
+        steady[at].rivals = [
+            steady[other].tracked for other in cycle[1:] if steady[other].product == steady[at].product
+        ]
     for product in products:
         _compare(product)
         for deal in product:
@@ -67,15 +84,25 @@ def judge(offers: Sequence[Tracked], now: float, tolerance: float = DEFAULT_TOLE
     return sorted(deals, key=lambda d: (d.is_doubtful, not d.can_be_bought, -(d.discount or 0), d.tracked.id))
 
 
+def _has_jumped(deal: Deal, product: list[Deal], slack: Decimal) -> bool:
+    """Between two prices the screen doubts the lower. An offer's past tells when it is the higher that is wrong."""
+    own, usual = deal.tracked, deal.past.usual
+    if usual is None or own.price <= usual * slack**2:
+        return False
+    others = [d.tracked.price for d in product if d is not deal and d.tracked.offer.currency == own.offer.currency]
+    return any(usual / slack <= each <= usual * slack for each in others) and max(others) * slack < own.price
+
+
 def _compare(product: list[Deal]) -> None:
-    lowest: dict[tuple[str | None, str], Decimal] = {}
-    for each in (deal.tracked for deal in product if deal.can_be_bought):
-        key = each.offer.currency, each.shop
-        lowest[key] = min(each.price, lowest.get(key, each.price))
+    cheapest: dict[tuple[str | None, str], Deal] = {}  # by currency and shop
+    for deal in sorted((deal for deal in product if deal.can_be_bought), key=lambda deal: -deal.tracked.price):
+        cheapest[deal.tracked.offer.currency, deal.tracked.shop] = deal
     for deal in product:
         currency, shop = deal.tracked.offer.currency, deal.tracked.shop
-        others = [price for key, price in lowest.items() if key[0] == currency and key[1] != shop]
-        deal.elsewhere = median(others) if others else None
+        others = [each for key, each in cheapest.items() if key[0] == currency and key[1] != shop]
+        pairs = [(each.tracked.price, each.past.usual or each.tracked.price) for each in others]
+        deal.elsewhere = median(map(min, pairs)) if pairs else None
+        deal.usual_elsewhere = median(usual for _, usual in pairs) if pairs else None
 
 
 def _below(price: Decimal, reference: Decimal | None) -> float | None:

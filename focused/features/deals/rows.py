@@ -6,13 +6,12 @@ from decimal import Decimal
 from typing import Any
 
 from focused.features.deals.judging import Deal
-from focused.features.deals.tracking import Tracked
 from focused.records.reason import Message
 
 DEAL_FIELDS = (
     "name", "price", "currency", "discount", "shop", "url", "flags", "reasons", "usual_price", "price_elsewhere",
     "list_price", "promotion", "availability", "brand", "model", "sku", "gtin", "category", "image", "product",
-    "history", "cycle",
+    "history", "cycle", "checked_at",
 )  # fmt: skip
 _USUAL = Message("{}% below its usual {}"), Message("{}% above its usual {}"), Message("level with its usual {}")
 _OTHERS = (
@@ -24,7 +23,11 @@ _OTHERS = (
 
 def deal_row(deal: Deal) -> dict[str, Any]:
     tracked = deal.tracked
-    flags = {"doubtful": deal.is_doubtful, "raised_before_sale": deal.past.raised_to is not None}
+    flags = {
+        "doubtful": deal.is_doubtful,
+        "raised_before_sale": deal.past.raised_to is not None,
+        "stale": deal.is_stale,
+    }
     values = asdict(tracked.offer) | {
         "price": tracked.price,
         "discount": None if deal.discount is None or deal.is_doubtful else round(deal.discount, 4),
@@ -36,6 +39,7 @@ def deal_row(deal: Deal) -> dict[str, Any]:
         "product": deal.product,
         "history": [{"since": _moment(point.since), "price": str(point.price)} for point in tracked.history],
         "cycle": [each.offer.url for each in deal.cycle],
+        "checked_at": _moment(tracked.checked_at) if tracked.checked_at else None,
     }
     return {name: values[name] for name in DEAL_FIELDS}
 
@@ -45,8 +49,6 @@ def money(amount: Decimal, currency: str | None = None) -> str:
 
 
 def _reasons(deal: Deal) -> list[str]:
-    if deal.cycle:
-        return [f"out of line, since these prices cannot all be right: {'; '.join(map(_quoted, deal.cycle))}"]
     reasons = []
     if deal.past.usual:
         reasons.append(_gap(deal.below_usual, deal.past.usual, *_USUAL))
@@ -54,8 +56,14 @@ def _reasons(deal: Deal) -> list[str]:
         reasons.append(_gap(deal.below_elsewhere, deal.elsewhere, *_OTHERS))
     if deal.past.raised_to:
         reasons.append(Message("raised to {} just before the sale", money(deal.past.raised_to)))
+    if deal.cycle and not deal.elsewhere:  # the others sell it in other currencies
+        rivals = (money(each.price, each.offer.currency) for each in deal.rivals)
+        reasons.append(Message("out of line with the other shops' {}", ", ".join(rivals)))
     if deal.is_doubtful:
-        reasons.append(Message("no other shop bears out so low a price"))
+        reasons.append(Message("no other shop bears out this price, so it may be misread"))
+    if deal.is_stale:
+        day = _moment(deal.tracked.checked_at or deal.tracked.history[-1].since)[:10]
+        reasons.append(Message("last checked on {}, and it may have changed since", day))
     if deal.tracked.offer.availability == "out_of_stock":
         reasons.append(Message("sold out"))
     return reasons or [Message("nothing to compare it with yet")]
@@ -68,10 +76,6 @@ def _gap(share: float | None, price: Decimal, below: str, above: str, level: str
         if percent
         else Message(level, money(price))
     )
-
-
-def _quoted(tracked: Tracked) -> str:
-    return f"{tracked.offer.name[:40]} for {money(tracked.price, tracked.offer.currency)} at {tracked.shop}"
 
 
 def _moment(time: float) -> str:

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
@@ -10,6 +11,10 @@ from typing import NamedTuple
 
 from focused.features.deals.extraction.fields import is_offer, offer_from
 from focused.features.deals.offer import Offer
+from focused.frontier.outages import is_hosts_failure
+from focused.records.entry import State
+from focused.records.reason import Reason
+from focused.records.reasons import status_of
 from focused.records.urls import fingerprint, host_of
 from focused.store import Database
 
@@ -25,6 +30,8 @@ class Tracked:
     offer: Offer
     history: list[PricePoint]  # oldest first; the last is today's
     own_page: int | None = None  # the key of the page that is about it alone, if one was fetched
+    checked_at: float | None = None  # when the page that gives its price last answered
+    is_unreachable: bool = False  # that page has failed since
 
     @property
     def price(self) -> Decimal:
@@ -53,8 +60,17 @@ def tracked_offers(db: Database) -> list[Tracked]:
         if offer.url:
             sighting = _Sighting(item.id, item.key, item.created_at, item.ended_at or inf, offer)
             by_url[fingerprint(offer.url)].append(sighting)
-    found = (_track(key, variant) for key, sightings in by_url.items() for variant in _variants(sightings))
+    checks = db.pages.check_times(entries)
+    failing = {key for key, entry in entries.items() if entry.state == State.DONE and _is_refusal(entry.reason)}
+    found = (
+        _track(key, variant, checks, failing) for key, sightings in by_url.items() for variant in _variants(sightings)
+    )
     return [tracked for tracked in found if tracked]
+
+
+def _is_refusal(reason: Reason | None) -> bool:
+    """A page keeps its text and its offers when a revisit fails, and its entry says why."""
+    return status_of(reason) >= 400 or is_hosts_failure(reason)
 
 
 def _variants(sightings: list[_Sighting]) -> list[list[_Sighting]]:
@@ -68,7 +84,7 @@ def _variants(sightings: list[_Sighting]) -> list[list[_Sighting]]:
     return list(by_name.values())
 
 
-def _track(key: int, sightings: list[_Sighting]) -> Tracked | None:
+def _track(key: int, sightings: list[_Sighting], checks: Mapping[int, float], failing: set[int]) -> Tracked | None:
     # Listings may leave out a coupon or lag behind. One source is followed, or their differences would look like drops.
     own = [each for each in sightings if each.key == key]
     current = [each for each in own or sightings if each.until == inf]
@@ -84,4 +100,6 @@ def _track(key: int, sightings: list[_Sighting]) -> Tracked | None:
         is_comparable = is_source and each.offer.currency == offer.currency and each.id <= latest.id
         if price and is_comparable and (not history or history[-1].price != price):
             history.append(PricePoint(each.since, price))
-    return Tracked(sightings[0].id, offer, history, key if own else None)
+    return Tracked(
+        sightings[0].id, offer, history, key if own else None, checks.get(latest.key or 0), latest.key in failing
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from focused.records.reason import Message
 from focused.service.reports import Report
 
 if TYPE_CHECKING:
@@ -17,6 +18,6 @@ class LoginReport(Report):
 
     def advice(self, status: Mapping[str, Any]) -> list[str]:
         return [
-            f"The login for {host} has expired or failed. Pages that wait for it: {count:,}."
+            Message("The login for {} has expired or failed. Pages that wait for it: {}.", host, format(count, ","))
             for host, count in status["awaiting_login"].items()
         ]

@@ -37,7 +37,7 @@ _URL_SIGNS = tuple(
 )
 _DATE = re.compile(r"\d[-/.年月]\d\d?(?:[-/.月日]|$)|^\d\d-\d\d|\d:\d\d|\d,? 20\d\d|[a-z] 20\d\d| ago\b|[时天钟]前")
 _PRICE = re.compile(r"[$€£¥￥₹] ?\d|\d ?(?:[€元]|zł|kr|руб)")
-_LONGEST_LABEL, _LONGEST_URL = 80, 300
+_LONGEST_LABEL, _LONGEST_URL, _LONGEST_STUB = 80, 300, 400
 
 
 def page_features(layout: Layout, likelihoods: Floats, declared: Declared) -> Floats:
@@ -140,6 +140,23 @@ def structure_scores(features: Floats, trees: Mapping[str, NDArray[Any]]) -> Flo
         goes_right = features[trees["feature"][nodes]] > trees["threshold"][nodes]
         nodes = trees["children"][2 * nodes + goes_right]
     return np.asarray(trees["value"][nodes].reshape(-1, len(TYPES)).sum(0))
+
+
+def without_empty_list(probabilities: Floats, layout: Layout, is_content: NDArray[np.bool_]) -> Floats:
+    """A few sentences with hardly a link among them are a short article, however large the menus."""
+    content = is_content.nonzero()[0]
+    if probabilities[_LIST] < _SURELY_A_LIST or not layout.is_sentence[content].any():
+        return probabilities
+    start, end = min(content[0], max(layout.headline, 0)), content[-1] + 1
+    if (
+        layout.size[start:end].sum() > _LONGEST_STUB
+        or np.count_nonzero(layout.linked[start:end]) > 1
+        or (layout.linked * layout.heading)[start:end].any()
+    ):
+        return probabilities
+    rest: Floats = np.where(np.arange(len(TYPES)) == _LIST, 0, probabilities)
+    rest[0] += probabilities[_LIST]
+    return rest
 
 
 def type_of(probabilities: Floats) -> int:

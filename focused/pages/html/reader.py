@@ -13,7 +13,7 @@ from focused.pages.html.declared import read_declared
 from focused.pages.html.layout import Layout
 from focused.pages.html.links import place_links
 from focused.pages.html.masking import masked_blocks
-from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities
+from focused.pages.html.page_types import TYPES, page_features, type_of, type_probabilities, without_empty_list
 from focused.pages.html.pagers import next_part
 from focused.pages.html.structure import keep_structure
 from focused.pages.html.subjects import find_breadcrumbs, find_tags
@@ -69,6 +69,7 @@ def read_tree(
         first = first_guess(features)
         chances = type_probabilities(page_features(layout, first, declared), address)
         guesses = second_guess(layout, features, first, chances)
+        chances = without_empty_list(chances, layout, guesses >= 0.5)
         blocks = named(Block, [(*row, each) for row, each in zip(rows, percentages(guesses, walk.pinned), strict=True)])
         list_probability = round(float(chances[TYPES.index("list")]), 3)
         if TYPES[best := type_of(chances)] == "list" or layout.size[guesses >= 0.5].sum() >= _LEAST_CONTENT:

@@ -148,3 +148,41 @@ def test_any_json_ld_gives_storable_offers(fields):
     for offer in offers(script(product("Copper kettle", "5") | fields)):
         assert offer.price is None or offer.price > 0
         assert b"\0" not in offer.name.encode()
+
+
+def declared(value, url=URL):
+    html = f"<title>Kettle</title>{script(value)}<h1>Kettle</h1>"
+    return find_offers(Download(url, 200, {"content-type": "text/html"}, html.encode()))[0].price
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"price": 100, "priceType": "https://schema.org/RegularPrice"},
+        {"price": 70, "validForMemberTier": {"@id": "#gold"}},
+        {"price": 9, "priceComponentType": "https://schema.org/Installment"},
+        {"price": 5, "@type": "DeliveryChargeSpecification"},
+        {"price": 60, "eligibleQuantity": {"minValue": 10}},
+    ],
+)
+def test_the_price_that_anyone_pays(other):
+    details = [other, {"price": 80}]
+    for offer in (
+        {"priceSpecification": details},
+        {"priceSpecification": details, "price": other["price"]},
+        {"priceSpecification": {"@type": "CompoundPriceSpecification", "priceComponent": details}},
+    ):
+        assert declared({"@type": "IndividualProduct", "name": "Kettle", "offers": offer}) == 80
+
+
+def test_a_sale_price_and_an_offer_that_holds_its_product():
+    sale = {"price": 100, "priceSpecification": {"price": 80, "priceType": "https://schema.org/SalePrice"}}
+    assert declared({"@type": "Offer", "itemOffered": {"@type": "Product", "name": "Kettle"}} | sale) == 80
+
+
+@pytest.mark.parametrize("query", ["?variant=2", "?sku=K2"])
+def test_the_variant_that_the_url_names(query):
+    each = [{"price": 10 * number, "sku": f"K{number}", "url": f"/p/1?variant={number}"} for number in (1, 2)]
+    variants = [{"@type": "Product", "name": f"Kettle {offer['sku']}", "offers": offer} for offer in each]
+    assert declared({"@type": "Product", "name": "Kettle", "offers": each}, URL + query) == 20
+    assert declared({"@type": "ProductGroup", "name": "Kettle", "hasVariant": variants}, URL + query) == 20

@@ -18,8 +18,8 @@ from focused.export.formats import write_rows
 from focused.features.deals.catalogue import Search, load_deals
 from focused.features.deals.judging import Deal
 from focused.features.deals.rows import DEAL_FIELDS, deal_row
-from focused.service.crawls import OpenCrawl
 from focused.service.errors import NotFound
+from focused.service.open_crawl import OpenCrawl
 
 router = APIRouter(prefix="/crawls/{crawl}", tags=["Deals"])
 
@@ -56,6 +56,7 @@ class DealRow(BaseModel):
     product: int = Field(description="The same for all offers of one product.")
     history: list[PriceRow]
     cycle: list[str] = Field(description="The URLs of the offers that prove it out of line.")
+    checked_at: datetime | None
 
 
 def _deals(crawl: OneCrawl, topic: OneTopic) -> list[Deal]:

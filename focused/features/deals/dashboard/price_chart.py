@@ -8,6 +8,7 @@ from decimal import Decimal
 from focused.features.deals.dashboard.api import DealRow
 
 _STEPS = 4
+_APART = 1.6  # between lines at one price, in hundredths of the height
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +32,12 @@ def price_chart(offers: Sequence[DealRow], now: datetime) -> PriceChart:
         return round(float(100 * (high - price) / (high - low)), 2)
 
     def line(offer: DealRow) -> str:
-        places = [*(100 * (point.since - start) / (end - start) for point in offer.history), 100]
-        return " ".join(f"{x:.2f},{height(p.price)}" for at, p in enumerate(offer.history) for x in places[at : at + 2])
+        places, corners = [*(100 * (point.since - start) / (end - start) for point in offer.history), 100], []
+        for at, point in enumerate(offer.history):
+            level = [each for each in offers if any(other.price == point.price for other in each.history)]
+            shift = _APART * (next(rank for rank, each in enumerate(level) if each is offer) - (len(level) - 1) / 2)
+            corners += [f"{x:.2f},{height(point.price) + shift:.2f}" for x in places[at : at + 2]]
+        return " ".join(corners)
 
     ticks = [low + step * count for count in range(int((high - low) / step) + 1)]
     return PriceChart([(offer, line(offer)) for offer in offers], [(height(t), t) for t in ticks], start, end)

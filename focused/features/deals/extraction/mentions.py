@@ -1,6 +1,6 @@
 """The amounts on the visible page, each with what is said of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
 
@@ -62,7 +62,16 @@ def find_mentions(layout: PageLayout) -> list[Mention]:
         if money.amount:
             mentions.append(_mention(layout, money, previous))
         previous = money.end
-    return mentions
+    return [_alone(each, mentions[max(at - 2, 0) : at + 3]) for at, each in enumerate(mentions)]
+
+
+def _alone(mention: Mention, around: list[Mention]) -> Mention:
+    """Templates name a price "old" in case there is a sale. With no other price beside it, it is the price."""
+    if not wording.OLD_NAME.search(mention.names):
+        return mention
+    if any(0 < abs(each.start - mention.start) < _FAR and not each.is_aside for each in around):
+        return mention
+    return replace(mention, names=wording.OLD_NAME.sub("", mention.names))
 
 
 def _mention(layout: PageLayout, money: Money, previous: int) -> Mention:

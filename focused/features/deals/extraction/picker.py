@@ -75,6 +75,8 @@ def candidates(page: Reading) -> list[Candidate]:
     is_listing = len(page.cards) > 1 and not marked and bool(following) and following[0] in in_cards
     is_listing = is_listing and not (page.own_declared or page.buy_places)
     ranks = {mention: rank for rank, mention in enumerate(m for m in following if m not in in_cards)}
+    others = wording.OTHERS_HEADING.search(page.layout.text, following[0].end if following else anchor)
+    alike = Counter(names for names, _ in {(m.names, m.amount) for m in page.mentions})
     found = [Candidate(None, None, _of_no_price(page, bool(marked)))]
     found += [Candidate(amount, None, of_amount(amount) | {"markup alone": 1}) for amount in marked]
     for index, mention in enumerate([] if is_listing else own):
@@ -86,6 +88,8 @@ def candidates(page: Reading) -> list[Candidate]:
         features = of_amount(mention.amount) | _of_mention(mention) | _of_place(page, mention, anchor)
         features |= {
             "first after heading": ranks.get(mention) == 0,
+            "under other products": others is not None and mention.start > others.start(),
+            "one of many alike": log1p(min(alike[mention.names] - 1, 10)) if mention.names.strip() else 0,
             "early after heading": 1 / (1 + ranks[mention]) if mention in ranks else 0,
             "old beside a lower price": mention.is_old and any(m.amount < mention.amount for m in prices),
             "below an old price": any(m.is_old and m.amount > mention.amount for m in neighbours),

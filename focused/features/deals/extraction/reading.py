@@ -27,7 +27,7 @@ class Reading:
         self.mentions = find_mentions(self.layout)
         self.cards = find_cards(self.layout, self.mentions) if self.mentions else []
         self.meta = open_graph(self.layout, self.region)
-        self.declared = declared_products(self.layout, self.region)
+        self.declared = declared_products(self.layout, self.region, self.url)
 
     def absolute(self, reference: str | None) -> str | None:
         return resolve(reference, self._base, self._encoding) if reference else None

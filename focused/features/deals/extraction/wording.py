@@ -10,7 +10,8 @@ def _any(pattern: str) -> re.Pattern[str]:
 # Labels, just before an amount.
 OLD_LABEL = _any(
     r"\b(?:was|list price|list|rrp|msrp|m\.r\.p|mrp|uvp|pvp|reg|regular|originally|original|compare at|retail|statt"
-    r"|antes|avant|conseillé|consigliato|listino|previous|before)\b|原[价價]|[市专專吊划劃门門][场場柜櫃牌线線市]价?[价價]"
+    r"|antes|avant|conseillé|consigliato|listino|previous|before|starting (?:price|bid))\b"
+    r"|(?:原|起拍)[价價]|[市专專吊划劃门門][场場柜櫃牌线線市]价?[价價]"
     r"|定[价價]|参考价|日常价|建議售價|零售价|指导价|정가"
 )
 NOW_LABEL = _any(
@@ -46,6 +47,13 @@ SOLD_OUT = _any(
 )
 PREORDER = _any(r"pre.?order|pre.?sale|back.?order|[预預][售订訂购購]")
 IN_STOCK = _any(r"in.?stock|limited.?availability|online.?only|auf lager|en stock|[有现現][货貨]")
+
+# A heading over other products.
+OTHERS_HEADING = _any(
+    r"(?m)^.{0,25}(?:(?:related|similar|recommended|more) (?:products|items)|also (?:like|viewed|bought)"
+    r"|recently viewed|ähnliche|similaires|relacionados|correlati|podobn|похожие|猜你喜欢|也[看买買]了|看了又看"
+    r"|相[关關似](?:商品|推[荐薦])|[为為][你您]推[荐薦]).{0,15}$"
+)
 
 # Names of elements.
 PRICE_NAME = _any(r"price|prix|preis|pre[cz]+i?o|prijs|cena|amount|\bcost\b|jiage")
