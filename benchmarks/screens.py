@@ -93,8 +93,11 @@ def measure(origin: str) -> None:
     one = json.load(opener.open(f"{origin}/api/crawls/big/pages"))[0]["id"]
     tabs = ["", "/search", f"/search?q={WORDS[0]}", f"/search?q={WORDS[-1]}&only=1", "/review", "/answers", "/changes"]
     for path in ["/", *(f"/crawls/big{tab}" for tab in [*tabs, "/export", "/topic", f"/pages/{one}"])]:
-        first, *later = (seconds(path) for _ in range(4))
-        print(f"{path:44} first {first} s, then {median(later)} s")
+        first, began = seconds(path), time.monotonic()
+        while b"counting.js" in opener.open(origin + path).read():
+            time.sleep(0.5)
+        waited, later = time.monotonic() - began, [seconds(path) for _ in range(3)]
+        print(f"{path:44} first {first} s, whole after {first + waited:.1f} s, then {median(later)} s")
 
 
 if __name__ == "__main__":

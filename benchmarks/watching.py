@@ -187,7 +187,7 @@ def mediawiki(_args: argparse.Namespace) -> dict:
         wiki.run("runJobs.php")
         focused("refresh", "--all", "--delay", 0, *store)
         rows = list(map(json.loads, focused("changes", "--unseen", "--json", *store).splitlines()))
-    right = sum((row["removed"], row["added"]) == (["Due: 2027-03-01"], ["Due: 2027-03-09"]) for row in rows)
+    right = sum("Due: 2027-03-01" in row["removed"] and "Due: 2027-03-09" in row["added"] for row in rows)
     new = sum(row["title"] == "Bird 10" and row["news"] for row in rows)
     return {"edits_reported": f"{right} of 5", "new_pages_reported": f"{new} of 1", "others": len(rows) - right - new}
 

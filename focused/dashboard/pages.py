@@ -41,6 +41,7 @@ TABS = {
     "/export": Message("Export"),
     "/topic": Message("Topic"),
 }
+_LARGE = 3000  # pages: from here on, the overview is worked out beside the requests for it
 _RESULTS, _CHANGES, _ANSWERS, _EDITS = 10, 30, 30, 5
 
 
@@ -49,7 +50,7 @@ class CrawlFrame:
 
     def __init__(self, request: Request, crawl: OneCrawl, topic: OneTopic) -> None:
         self.request, self.crawl, self.topic = request, crawl, topic
-        self.status = running.get_crawl(crawl, topic.name)
+        self.status = running.state_of(crawl, topic.name)
 
     def link(self, path: str = "", **values: object) -> str:
         values["topic"] = self.topic.name if len(self.status.topics) > 1 else None
@@ -68,7 +69,7 @@ Frame = Annotated[CrawlFrame, Depends()]
 
 @router.get("/")
 def home(request: Request, crawls: AllCrawls) -> Response:
-    found = running.list_crawls(crawls)
+    found = running.each_crawl(crawls, running.state_of, running.CrawlState)
     if crawls.only and found and found[0].topics:
         return RedirectResponse(f"/crawls/{quote(crawls.only.name, safe='')}")
     if not any(crawl.topics or crawl.state == "damaged" for crawl in found):
@@ -90,16 +91,21 @@ def new_crawl(request: Request) -> Response:
 @router.get("/crawls/{crawl}")
 def overview(frame: Frame) -> Response:
     crawl, topic = frame.crawl, frame.topic
-    return frame.show(
-        "overview.html",
-        "",
-        chart=line_chart([(point.fetched, point.relevant) for point in watching.get_harvest(crawl, topic)]),
-        hosts=watching.get_hosts(crawl, topic),
-        queue=watching.get_queue(crawl, topic),
-        words=watching.get_words(crawl, topic),
-        sample=steering.get_sample(crawl, topic),
-        switches=dict(topics.SWITCHES),
-    )
+
+    def figures() -> dict[str, Any]:
+        return {
+            "counts": running.get_crawl(crawl, topic.name),
+            "chart": line_chart([(point.fetched, point.relevant) for point in watching.get_harvest(crawl, topic)]),
+            "hosts": watching.get_hosts(crawl, topic),
+            "queue": watching.get_queue(crawl, topic),
+            "words": watching.get_words(crawl, topic),
+            "sample": steering.get_sample(crawl, topic),
+        }
+
+    values = figures() if frame.status.fetched < _LARGE else crawl.overviews[topic.name].get(figures)
+    if values is None:
+        return frame.show("counting.html", "")
+    return frame.show("overview.html", "", switches=dict(topics.SWITCHES), **values)
 
 
 @router.get("/crawls/{crawl}/search")

@@ -1,6 +1,7 @@
 """One store that the dashboard or an agent has open, and the crawl that it runs on it."""
 
 import time
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from threading import RLock
@@ -10,6 +11,7 @@ from focused.records.reason import Message
 from focused.records.reasons import INTERRUPTED
 from focused.service.errors import Conflict, NameTaken
 from focused.service.export_jobs import ExportJob
+from focused.service.latest import Latest
 from focused.service.overview import Judges
 from focused.service.process import CrawlProcess
 from focused.service.runs import is_crawling, latest_run, prepare_run, rest_of
@@ -29,6 +31,7 @@ class OpenCrawl:
         self.store = opened(address, create)
         self.process: CrawlProcess | None = None
         self.judges = Judges()
+        self.overviews = defaultdict[str, Latest[dict[str, Any]]](Latest)  # by topic
         self.exports: dict[str, ExportJob] = {}
         self._address = address
         self._lock = RLock()  # starting and steering both claim the store
@@ -136,4 +139,7 @@ class OpenCrawl:
         if commands:
             send(self.store, commands)
         with self._lock:  # those that arrive during one refit share the next
-            return is_applied(self.store) or (not self.is_running() and steer(self._address, []))
+            applied = is_applied(self.store) or (not self.is_running() and steer(self._address, []))
+        for overview in list(self.overviews.values()):
+            overview.hurry()
+        return applied

@@ -53,6 +53,11 @@ def _pages_left(db: Database, topic: str) -> int | None:
     return int(max(left - since, left / 2) + 0.5)
 
 
+def count_found(db: Database, topic: str | None) -> tuple[int, int]:
+    """The pages, and the relevant ones."""
+    return db.pages.count(), db.verdicts.count_relevant(db.topics.names(topic))
+
+
 def read_status(db: Database, topic: str | None = None) -> Status:
     topics, states, run = db.topics.names(topic), db.queue.count_by_state(), db.runs.latest()
     queued = states[State.QUEUED] if topic is None else db.evidence.count_waiting(topic)

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from focused.records.entry import Entry, State
 from focused.records.terms import Ints
-from focused.store.evidence import BEST_FIRST, WAITING
+from focused.store.evidence import BEST_FIRST, BY_HOST, WAITING
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import evidence, features, pages, queue
@@ -16,7 +16,7 @@ from focused.store.sql import KEYS, Queries
 
 class LinkQueries(Queries):
     def best_waiting(self, topic: str, limit: int) -> list[int]:
-        query = select(evidence.c.key).where(evidence.c.topic == topic, WAITING)
+        query = select(evidence.c.key).where(evidence.c.topic == topic, WAITING, BY_HOST)
         return list(self.connection.scalars(query.order_by(*BEST_FIRST, evidence.c.key).limit(limit)))
 
     def in_state(self, state: State) -> list[Entry]:

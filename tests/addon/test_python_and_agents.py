@@ -1,5 +1,6 @@
 import asyncio
 import json
+import signal
 import subprocess
 import sys
 
@@ -7,7 +8,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import focused as package
-from tests.harness import BIRDS, TRAINS, html
+from tests.harness import BIRDS, TRAINS, html, wait_until
 
 PAGES = {"/": html("Bird nest", BIRDS, "/train"), "/train": html("Train", TRAINS)}
 SCRIPT = """
@@ -67,3 +68,18 @@ def test_a_guarded_seed_opens_no_private_address(serve, focused):
     web = serve(PAGES)
     focused("crawl", "--keywords", "bird", "--seeds", web.url(), "--guard-seeds").refused("private address")
     assert not web.log
+
+
+def test_ctrl_c_stops_a_script_and_keeps_its_pages(serve, tmp_path):
+    web = serve()
+    web.fallback = lambda asked: html(asked.path, f"{BIRDS} {asked.path}", f"/{len(web.log)}")
+    script = "import sys, focused; focused.crawl(keywords=['bird'], seeds=[sys.argv[1]], store='s', delay=0.2)"
+    with subprocess.Popen([sys.executable, "-c", script, web.url()], cwd=tmp_path, stderr=subprocess.PIPE) as caller:
+        wait_until(lambda: len(web.paths()) > 2)
+        caller.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in caller.communicate()[1]
+    with package.open_store(tmp_path / "s") as store:
+        assert (store.status()["fetched"], store.status()["stopped_because"]) == (
+            len(web.paths()),
+            "it was interrupted",
+        )

@@ -2,8 +2,9 @@
 
 import json
 import time
+from collections.abc import Callable
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, Field, SkipValidation, field_validator
@@ -13,17 +14,20 @@ from focused.dashboard.api.topics import TopicFields
 from focused.records.errors import FieldError, FocusedError
 from focused.records.feature import parts
 from focused.records.reason import Message
+from focused.service.crawls import Crawls
 from focused.service.events import moment
-from focused.service.open_crawl import State
+from focused.service.open_crawl import OpenCrawl, State
 from focused.service.overview import Wait, waits
 from focused.service.reports import reports
 from focused.service.runs import latest_run, pages_per_second
-from focused.service.status import read_status
+from focused.service.status import count_found, read_status
 from focused.service.topics import title_of, topic_names
 from focused.topics.fields import Domains, Duration, validate
 from focused.topics.topic import Topic
 
 router = APIRouter(tags=["Run"])
+
+S = TypeVar("S", bound="CrawlState")
 
 
 def spiders() -> dict[str, str]:
@@ -64,51 +68,71 @@ class Advice(BaseModel):
     switch: str | None = Field(description="The topic's field that puts it right when it is true.")
 
 
-class CrawlStatus(BaseModel):
+class CrawlState(BaseModel):
+    """What is quick to tell, however long the queue."""
+
     name: str
     title: str = Field(description="What it is called. `name` is its folder's.")
-    topics: list[str]
-    topic: str | None = Field(description="The one that `relevant` and `queued` are for. Null means all.")
+    topics: list[str] = []
+    topic: str | None = Field(default=None, description="The one that `relevant` and `queued` are for. Null means all.")
     state: State
-    can_stop: bool = Field(description="False for a crawl that this dashboard did not start.")
+    can_stop: bool = Field(default=False, description="False for a crawl that this dashboard did not start.")
     stopped_because: SkipValidation[str | None]  # validation would make plain text of a Message
-    fetched: int
-    relevant: int
-    remaining: int | None = Field(description="An estimate of the relevant pages that are not found yet.")
-    queued: int
-    failed: int
-    pages_per_second: float = Field(description="Over the last ten seconds, or over the last run when it has ended.")
-    active_at: datetime | None
-    skipped: SkipValidation[dict[str, int]]
-    failures: SkipValidation[dict[str, int]]
-    links_not_queued: SkipValidation[dict[str, int]]
-    mode: Literal["crawl", "refresh", "watch"] = Field("crawl", description="Of the latest run.")
+    fetched: int = 0
+    relevant: int = 0
+    active_at: datetime | None = None
+    mode: Literal["crawl", "refresh", "watch"] = Field(default="crawl", description="Of the latest run.")
+    is_learning: bool = Field(default=False, description="Answers, seeds or blocks wait to be taken up.")
+
+
+class CrawlStatus(CrawlState):
+    remaining: int | None = Field(None, description="An estimate of the relevant pages that are not found yet.")
+    queued: int = 0
+    failed: int = 0
+    pages_per_second: float = Field(0, description="Over the last ten seconds, or over the last run when it has ended.")
+    skipped: SkipValidation[dict[str, int]] = {}
+    failures: SkipValidation[dict[str, int]] = {}
+    links_not_queued: SkipValidation[dict[str, int]] = {}
     waits: list[Wait] = Field([], description="The hosts whose requests were put off.")
     advice: list[Advice] = []
-    is_learning: bool = Field(False, description="Answers, seeds or blocks wait to be taken up.")
 
 
 @router.get("/crawls")
 def list_crawls(crawls: AllCrawls) -> list[CrawlStatus]:
     """The latest first. One whose store cannot be read is `damaged`."""
+    return each_crawl(crawls, get_crawl, CrawlStatus)
+
+
+def each_crawl(crawls: Crawls, describe: Callable[[OpenCrawl], S], kind: type[S]) -> list[S]:
     found = []
     for name in crawls.names():
         try:
-            found.append(get_crawl(crawls.get(name)))
+            found.append(describe(crawls.get(name)))
         except FocusedError as error:
-            found.append(_damaged(name, error))
+            found.append(kind(name=name, title=name, state="damaged", stopped_because=error.words()))
     return sorted(found, key=lambda each: -each.active_at.timestamp() if each.active_at else -time.time())
 
 
-def _damaged(name: str, error: FocusedError) -> CrawlStatus:
-    counts = dict.fromkeys(["fetched", "relevant", "queued", "failed", "pages_per_second"], 0)
-    empty: dict[str, object] = dict.fromkeys(["topic", "remaining", "active_at"]) | {
-        "skipped": {},
-        "failures": {},
-        "links_not_queued": {},
-    }
-    state = {"state": "damaged", "stopped_because": error.words(), "can_stop": False, "topics": []}
-    return CrawlStatus.model_validate({"name": name, "title": name, **counts, **empty, **state})
+def state_of(crawl: OpenCrawl, topic: str | None = None) -> CrawlState:
+    state, reason = crawl.state()
+    with crawl.store.read() as db:
+        run, (fetched, relevant) = latest_run(db), count_found(db, topic)
+        title, topics, is_learning = title_of(db, crawl.name), topic_names(db), db.topics.has_commands()
+    options = crawl.process.arguments if crawl.process and crawl.is_ours() else json.loads(run.options) if run else {}
+    return CrawlState(
+        name=crawl.name,
+        title=title,
+        topics=topics,
+        topic=topic,
+        state=state,
+        can_stop=crawl.is_ours(),
+        stopped_because=reason,
+        fetched=fetched,
+        relevant=relevant,
+        active_at=moment(run.seen_at) if run else None,
+        mode="watch" if options.get("watch") else "refresh" if options.get("refresh") else "crawl",
+        is_learning=is_learning,
+    )
 
 
 @router.post("/crawls", status_code=201)
@@ -129,15 +153,13 @@ def get_crawl(
     crawl: OneCrawl, topic: Annotated[str | None, Query(description="Count for this topic alone.")] = None
 ) -> CrawlStatus:
     """The counts of `focused status`, and what the crawl is doing."""
-    state, reason = crawl.state()
-    is_running = state not in ("stopped", "failed")
+    state = state_of(crawl, topic)
     with crawl.store.read() as db:
         status, run = read_status(db, topic), latest_run(db)
-        speed = pages_per_second(db, run, is_running) if run else 0.0
-        values: dict[str, object] = status.row() | {"topics": topic_names(db), "stopped_because": reason}
-        values |= {"title": title_of(db, crawl.name), "waits": waits(db), "is_learning": db.topics.has_commands()}
-    options = crawl.process.arguments if crawl.process and crawl.is_ours() else json.loads(run.options) if run else {}
-    values["mode"] = next((mode for mode in ("watch", "refresh") if options.get(mode)), "crawl")
+        speed = pages_per_second(db, run, state.state not in ("stopped", "failed")) if run else 0.0
+        values: dict[str, object] = (
+            status.row() | dict(state) | {"waits": waits(db), "pages_per_second": round(speed, 2)}
+        )
     values["advice"] = [
         *(
             Advice(text=line, switch=report.switch.field if report.switch else None)
@@ -146,8 +168,6 @@ def get_crawl(
         ),
         *(Advice(text=line, switch=None) for line in status.remedies),
     ]
-    values |= {"pages_per_second": round(speed, 2), "active_at": moment(run.seen_at) if run else None}
-    values |= {"name": crawl.name, "topic": topic, "state": state, "can_stop": crawl.is_ours()}
     return CrawlStatus.model_validate(values)
 
 
