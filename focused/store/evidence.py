@@ -15,7 +15,6 @@ _COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
 _OF_TOPIC = evidence.c.topic == bindparam("topic_name")
 # Spelled as in the partial index, or SQLite would not use it.
 WAITING = text("waiting")
-BY_HOST = evidence.c.host >= ""  # always true, and makes SQLite read the small index in place of the table
 BEST_FIRST = (evidence.c.tier.desc(), evidence.c.score.desc())
 _BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, evidence.c.key.in_(KEYS))
 _SET_WAITING = (
@@ -74,7 +73,7 @@ class EvidenceQueries(Queries):
         return [(Priority(row[0], row[1]), Entry(*row[2:])) for row in rows]
 
     def count_waiting(self, topic: str) -> int:
-        query = select(func.count()).select_from(evidence).where(_OF_TOPIC, WAITING, BY_HOST)
+        query = select(func.count()).select_from(evidence).where(_OF_TOPIC, WAITING)
         return self.connection.execute(query, {"topic_name": topic}).scalar_one()
 
     def waiting(

@@ -1,13 +1,15 @@
 """Questions that people ask about links: which come next, which are dead, and where they stand."""
 
 from collections.abc import Collection, Iterable, Iterator
+from heapq import nlargest
+from typing import Any
 
 import numpy as np
 from sqlalchemy import select
 
 from focused.records.entry import Entry, State
 from focused.records.terms import Ints
-from focused.store.evidence import BEST_FIRST, BY_HOST, WAITING
+from focused.store.evidence import BEST_FIRST, WAITING, EvidenceQueries
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import evidence, features, pages, queue
@@ -16,8 +18,14 @@ from focused.store.sql import KEYS, Queries
 
 class LinkQueries(Queries):
     def best_waiting(self, topic: str, limit: int) -> list[int]:
-        query = select(evidence.c.key).where(evidence.c.topic == topic, WAITING, BY_HOST)
-        return list(self.connection.scalars(query.order_by(*BEST_FIRST, evidence.c.key).limit(limit)))
+        """They are on the hosts with the best links, so the rest of the queue is not read."""
+        best, rows = EvidenceQueries(self.connection).best_by_host(topic), list[Any]()
+        query = select(evidence.c.tier, evidence.c.score, evidence.c.key).where(evidence.c.topic == topic, WAITING)
+        for host in nlargest(limit, best, key=best.__getitem__):
+            rows += self.connection.execute(
+                query.where(evidence.c.host == host).order_by(*BEST_FIRST).limit(limit)
+            ).all()
+        return [row.key for row in sorted(rows, key=lambda row: (-row.tier, -row.score, row.key))[:limit]]
 
     def in_state(self, state: State) -> list[Entry]:
         """Entries that have left the queue, whichever spider they belong to."""

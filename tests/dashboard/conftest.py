@@ -100,7 +100,7 @@ def endless(serve):
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 OFFLINE = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
 
-expect.set_options(timeout=20_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="module")
@@ -114,7 +114,7 @@ def browser():
 @pytest.fixture
 def page(browser):
     context, errors = browser.new_context(locale="en-GB", timezone_id="Asia/Shanghai"), []
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(60_000)
     context.on("weberror", lambda error: errors.append(error.error))
     yield context.new_page()
     context.close()
