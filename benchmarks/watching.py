@@ -3,6 +3,7 @@
 python benchmarks/watching.py days                     # on a clock of its own, with the real Crawl and no network
 python benchmarks/watching.py mediawiki                # edits in a real MediaWiki
 python benchmarks/watching.py kills                    # `focused watch`, killed 20 times, and a receiver's outage
+python benchmarks/watching.py memory                   # `focused watch` on 200 pages that change at every check
 """
 
 import argparse
@@ -14,6 +15,7 @@ import time
 import tomllib
 from collections import Counter
 from contextlib import suppress
+from itertools import count
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -225,9 +227,30 @@ def kills(_args: argparse.Namespace) -> dict:
     return {"events": state["posts"] - 1, "lost": lost, "sent_twice": sum(count > 1 for count in heard.values())}
 
 
+def memory(_args: argparse.Namespace) -> dict:
+    served = count(1)
+
+    def page(asked) -> Answer:
+        return Answer(f"<h1>Bird nest {asked.path}</h1><p>The bird of {asked.path} has laid {next(served)} eggs.")
+
+    site, sizes = Site(page), {}
+    with TemporaryDirectory() as store:
+        topic = ["--keywords", "bird,nest", "--seeds", ",".join(f"{site.origin}/post/{n}" for n in range(200))]
+        command = [FOCUSED, "watch", *topic, "--store", store, "--delay", "0", "--revisit", "1s"]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL) as watch:
+            for _ in range(6):
+                time.sleep(30)
+                status = Path(f"/proc/{watch.pid}/status").read_text()
+                sizes[next(served)] = int(status.split("VmRSS:")[1].split()[0]) // 1024
+            watch.terminate()
+    return {"mib_after_so_many_fetches": sizes}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("measure", choices=(measures := {each.__name__: each for each in (days, mediawiki, kills)}))
+    parser.add_argument(
+        "measure", choices=(measures := {each.__name__: each for each in (days, mediawiki, kills, memory)})
+    )
     parser.add_argument("--sites", default=",".join(map(str, range(12))))
     parser.add_argument("--topic", default="learning")
     parser.add_argument("--pages", type=int, default=600)

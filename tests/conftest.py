@@ -18,11 +18,17 @@ os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(Path(__file__).pare
 
 def pytest_addoption(parser):
     parser.addoption("--databases", default="sqlite", help="Those that the tests' stores use: sqlite,postgres")
+    parser.addoption("--every-database", action="store_true", help="Also for the tests that are marked one_database")
 
 
 def pytest_generate_tests(metafunc):
     if "address" in metafunc.fixturenames:
-        metafunc.parametrize("address", metafunc.config.getoption("databases").split(","), indirect=True)
+        databases, is_marked = (
+            metafunc.config.getoption("databases").split(","),
+            metafunc.definition.get_closest_marker("one_database"),
+        )
+        is_enough = is_marked and not metafunc.config.getoption("every_database")
+        metafunc.parametrize("address", databases[:1] if is_enough else databases, indirect=True)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -77,7 +83,7 @@ def postgres():
 
 @pytest.fixture
 def address(request, tmp_path):
-    """Where the test's store is. Every test that has one runs on each database."""
+    """Where the test's store is. A test that has one runs on each database, unless it is marked one_database."""
     if request.param == "sqlite":
         yield str(tmp_path / "store")
     else:

@@ -167,8 +167,8 @@ def run_python(page, local=str):
 
 
 @having(examples, "python")
-def test_python_runs(page, crawled, local, monkeypatch):
-    monkeypatch.chdir(crawled)
+def test_python_runs(page, crawled, local, monkeypatch, tmp_path):
+    monkeypatch.chdir(shutil.copytree(crawled, tmp_path, dirs_exist_ok=True))
     for name, value in run_python(
         page, lambda text: local(text).replace("max_pages=500", "max_pages=5, delay=0")
     ).items():

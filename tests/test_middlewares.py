@@ -8,6 +8,8 @@ from focused.demo.server import Answer
 from focused.middlewares import retry_after
 from tests.harness import BIRDS, html
 
+pytestmark = pytest.mark.one_database
+
 
 def redirect(to, **headers):
     return Answer(status=302, headers={"Location": to} | headers)

@@ -1,6 +1,7 @@
 """Which blocks hold for a topic, and taking up again what a block or a narrower scope has kept out."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -63,13 +64,12 @@ def _of_other_topics(db: Database, topic: Topic) -> list[str]:
 
 def withdraw(step: Step, block: str) -> None:
     """Take what a new block keeps out from the queue. A revisit waits for its turn, since its page stays."""
-    scope, db = Scope(Topic.model_construct(), [block]), step.db
-    waiting = db.of(BlockQueries).waiting_near(block.partition("/")[0])
-    links = (each for each in waiting if each.kind != Kind.REVISIT and not each.policy.is_managed)
-    out = [replace(each, state=State.SKIPPED, reason=why) for each in links if (why := scope.block(each.url))]
-    db.queue.save(out)
-    db.evidence.set_waiting([each.key for each in out], False)
-    step.rescored.update(topic.name for topic in step.topics)
+    scope, by_reason = Scope(Topic.model_construct(), [block]), defaultdict(list)
+    for entry in step.db.of(BlockQueries).waiting_near(block.partition("/")[0]):
+        if entry.kind != Kind.REVISIT and not entry.policy.is_managed and (reason := scope.block(entry.url)):
+            by_reason[reason].append(entry)
+    for reason, entries in by_reason.items():
+        step.withdraw(entries, reason)
 
 
 def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> None:

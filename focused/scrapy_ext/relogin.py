@@ -1,8 +1,9 @@
 """A spider's session cookies end with its run. So a later run first repeats the logins that it made."""
 
+import asyncio
 import logging
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 from scrapy import Request
@@ -11,7 +12,7 @@ from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.spider import iterate_spider_output
 
 from focused.records.credentials import has_secret
-from focused.records.entry import Entry
+from focused.records.entry import Entry, State
 from focused.scrapy_ext.requests import restored
 from focused.scrapy_ext.session import Session
 from focused.scrapy_ext.vault import LACKS_CREDENTIALS
@@ -29,8 +30,10 @@ def earlier_logins(session: Session) -> list[Entry]:
     return [*(each for each in logins if each.parent is None), *pages.values()]
 
 
-async def log_in_again(session: Session, entries: Iterable[Entry]) -> None:
+async def log_in_again(session: Session, entries: Sequence[Entry]) -> None:
     """What the callbacks give is dropped: the store has it."""
+    if not entries or not await _has_work(session):
+        return
     for entry in entries:
         try:
             request = restored(entry, session.spider)
@@ -41,6 +44,17 @@ async def log_in_again(session: Session, entries: Iterable[Entry]) -> None:
                     await _outputs(session, output)
         except Exception as error:  # the spider's own code runs here
             logger.warning("Could not log in again at %s: %s", entry.url, type(error).__name__)
+
+
+async def _has_work(session: Session) -> bool:
+    def count() -> int:
+        with session.crawl.store.read() as db:
+            states = db.queue.count_by_state()
+        return states[State.QUEUED] + states[State.DEFERRED]
+
+    while session.has_unsaved_starts and not session.error:
+        await asyncio.sleep(0.01)
+    return session.crawl.options.watch or bool(await session.in_thread(count))  # the thread writes them first
 
 
 def _is_login(request: Request) -> bool:

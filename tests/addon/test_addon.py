@@ -70,7 +70,7 @@ def scrapy(web, start, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spider", "count"), [("tutorial", 6), ("rules", 4), ("mapped", 2), ("api", 11), ("member", 3), ("scripted", 1)]
+    ("spider", "count"), [("tutorial", 6), ("rules", 4), ("mapped", 2), ("api", 10), ("member", 3), ("scripted", 1)]
 )
 def test_it_gives_the_same_items(scrapy, spider, count):
     if spider == "scripted" and not shutil.which("chromium"):

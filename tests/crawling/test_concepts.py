@@ -6,6 +6,8 @@ import pytest
 from focused.store import Store
 from tests.harness import TRAINS, html
 
+pytestmark = pytest.mark.one_database
+
 ONTOLOGY = Path(__file__).parents[1] / "topics" / "birds.ttl"
 
 

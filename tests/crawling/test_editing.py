@@ -114,7 +114,6 @@ def test_an_empty_flag_takes_a_value_back(tell):
         ({"classifier": "whale"}, "whale"),
         ({"form_values": '{"year": 2020}'}, "without --fill-forms"),
         ({"max_media_size": "1MB"}, "without --media"),
-        ({"watch": True}, "refresh"),
         ({"keywords": ""}, "needs keywords"),
     ],
 )

@@ -18,6 +18,8 @@ from tests.crawling.test_odd_webs import SITE, Endless, exported, prose
 from tests.crawling.test_odd_webs import crawl as offline
 from tests.harness import BIRDS, html
 
+pytestmark = pytest.mark.one_database
+
 
 def table(seed, rows=12, top=900):
     random = Random(seed)

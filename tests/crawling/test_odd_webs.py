@@ -11,6 +11,8 @@ from focused.export.rows import best_pages
 from focused.service.status import read_status
 from tests.harness import BIRDS, TRAINS, Offline, html
 
+pytestmark = pytest.mark.one_database
+
 SITE = "http://site.test/"
 
 

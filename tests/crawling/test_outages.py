@@ -15,6 +15,8 @@ from focused.service.status import read_status
 from focused.store.format2 import reason_in
 from tests.harness import BIRDS, Offline, html, wait_until
 
+pytestmark = pytest.mark.one_database
+
 SITE, OTHER = "http://site.test/", "http://other.test/"
 REASONS = ["connection refused", "connection failed", "timed out", "unknown host", "HTTP 503", "HTTP 502", "HTTP 500"]
 

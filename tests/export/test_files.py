@@ -14,6 +14,8 @@ from focused.export.formats import write_rows
 from focused.records.errors import FocusedError
 from tests.harness import BIRDS, ROOT, Offline, html
 
+pytestmark = pytest.mark.one_database
+
 ROWS, LINE = [{"a": 1}], '{"a": 1}\n'
 
 

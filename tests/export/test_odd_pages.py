@@ -3,6 +3,7 @@
 import csv
 import json
 
+import pytest
 from pyarrow.parquet import read_table
 
 from focused import open_store
@@ -12,6 +13,8 @@ from focused.pages.parse import parse
 from focused.records.page import Download
 from tests.harness import BIRDS, html
 from tests.pdfs import pdf
+
+pytestmark = pytest.mark.one_database
 
 DOCTYPES = ['html SYSTEM "about:legacy-compat"', 'HTML PUBLIC "-//W3C//DTD HTML 4.01//EN"', "", "svg", 'html PUBLIC ""']
 SPANS = "<table>" + ("<tr>" + "<td colspan=1000 rowspan='65534'>wren" * 30) * 100 + "</table>"

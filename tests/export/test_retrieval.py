@@ -9,6 +9,8 @@ from focused.export.folder import file_name
 from focused.export.rows import JudgedPage, best_pages
 from tests.harness import Offline
 
+pytestmark = pytest.mark.one_database
+
 ENGLISH = "<p>The bird builds its nest in spring, and both of the parents feed the young until they can fly.</p>"
 CHINESE = "<p>候鸟在春天回到湿地筑巢，雌鸟和雄鸟一起喂养雏鸟，直到它们学会飞行，到了秋天再一同南下。</p>"
 WREN, CRANE, SOUP = "http://a.test/wren", "http://news.b.test/crane", "http://a.test/soup"

@@ -10,6 +10,8 @@ from focused.pages.workers import Workers
 from focused.records.reasons import TOO_COSTLY
 from tests.harness import BIRDS, html, wait_until
 
+pytestmark = pytest.mark.one_database
+
 SLOW = f"<title>Endless</title><!--{' ' * 200_000}-->"
 
 

@@ -1,8 +1,12 @@
 import asyncio
 
+import pytest
+
 from focused.demo.server import Answer
 from focused.scrapy_ext.bodies import SMALL, Room
 from tests.harness import BIRDS, html
+
+pytestmark = pytest.mark.one_database
 
 
 def test_large_bodies_take_turns_and_small_ones_pass():

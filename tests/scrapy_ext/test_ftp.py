@@ -17,6 +17,8 @@ from focused.scrapy_ext.handlers.ftp.answers import path_of
 from tests.harness import BIRDS, html
 from tests.scrapy_ext.ftp_server import FtpSite
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def stored(focused, address, tmp_path):

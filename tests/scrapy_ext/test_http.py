@@ -11,6 +11,8 @@ import trustme
 from focused.demo.server import Answer
 from tests.harness import BIRDS, html, wait_until
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def crawl_by_name(crawl, tmp_path):

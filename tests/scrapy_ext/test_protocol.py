@@ -3,6 +3,7 @@ import ssl
 import zlib
 
 import brotli
+import pytest
 import trustme
 import zstandard
 
@@ -10,6 +11,8 @@ from focused.records.urls import fingerprint
 from focused.store import Store
 from tests.harness import BIRDS, html, wait_until
 from tests.wire import Reset, Wire, reply
+
+pytestmark = pytest.mark.one_database
 
 HTML = "Content-Type: text/html"
 PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "br": brotli.compress, "zstd": zstandard.compress}

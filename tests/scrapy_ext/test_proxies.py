@@ -3,6 +3,8 @@ import pytest
 from focused.demo.server import Answer
 from tests.harness import BIRDS, html
 
+pytestmark = pytest.mark.one_database
+
 RESOLVER = ("--set", "FOCUSED_DNS_RESOLVER=tests.scrapy_ext.resolver.ByName")
 
 

@@ -5,6 +5,8 @@ import pytest
 
 from tests.harness import BIRDS, TRAINS, html
 
+pytestmark = pytest.mark.one_database
+
 
 def test_scrapy_crawl_writes_the_relevant_pages(serve, start, focused, address, tmp_path):
     web = serve({"/": html("首页", "欢迎来到这本杂志。", "/simplified", "/traditional", "/mixed", "/trains")})

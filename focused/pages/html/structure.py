@@ -17,7 +17,9 @@ def keep_structure(blocks: list[Block], boxes: list[Box]) -> None:
         return
     body = boxes[best[0]]
     content = [at for at in range(body.start, body.end) if blocks[at].likelihood >= LIKELY]
-    for child in reversed([box for box in boxes[best[0] + 1 :] if box.parent == best[0] and not box.hints]):
+    for child in reversed(
+        [box for box in boxes[best[0] + 1 :] if box.parent == best[0] and (not box.hints or box.name == "figure")]
+    ):
         own, tag = blocks[child.start : child.end], child.name.partition(".")[0]
         is_heading = len(own) == 1 and own[0].kind == "heading"
         is_before_content = any(each.likelihood >= LIKELY for each in blocks[child.end : child.end + 1])

@@ -7,7 +7,10 @@ import pytest
 from focused.demo.server import Answer
 from tests.harness import BIRDS, html
 
-pytestmark = pytest.mark.skipif(shutil.which("chromium") is None, reason="there is no Chromium on the PATH")
+pytestmark = [
+    pytest.mark.one_database,
+    pytest.mark.skipif(shutil.which("chromium") is None, reason="there is no Chromium on the PATH"),
+]
 
 JSON = {"Content-Type": "application/json"}
 CODE = {"Content-Type": "text/javascript"}

@@ -10,6 +10,8 @@ from focused.records.errors import FocusedError
 from focused.spiders import css, regex, xpath
 from tests.harness import ROOT
 
+pytestmark = pytest.mark.one_database
+
 
 @pytest.fixture
 def run(focused, address):

@@ -1,7 +1,11 @@
 import json
 
+import pytest
+
 from tests.boards import board_page
 from tests.harness import BIRDS, TRAINS, Offline
+
+pytestmark = pytest.mark.one_database
 
 SITE = "http://example.org"
 TOPIC = {"keywords": "bird,nest,plumage"}

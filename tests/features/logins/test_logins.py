@@ -14,6 +14,8 @@ from focused.store.schema import queue
 from tests.harness import BIRDS, Web, html
 from tests.scrapy_ext.ftp_server import FtpSite
 
+pytestmark = pytest.mark.one_database
+
 PASSWORD, TOKEN = "correct horse&密码", "tok-51f0c7d2a9b84e63"
 ENV = {"FOCUSED_LOGIN_PASSWORD": PASSWORD, "FOCUSED_LOGIN_TOKEN": TOKEN}
 ACCOUNT = {"user": "ann", "password": "$FOCUSED_LOGIN_PASSWORD"}
