@@ -74,7 +74,8 @@ def with_intended_changes(said):
         if topic["topic"] == "kettles" and topic["verdict"] and not topic["verdict"]["relevant"]:
             topic["note"] = "it lacks a mark that the topic requires"
     for row in (row for name in said if name.startswith("pages of") for row in said[name]):
-        if row["language"] not in ("en", "zh", None):  # lists of English words, which that release took for others
+        # Lists of English words, which that release took for other languages. One still is.
+        if row["language"] not in ("en", "zh", None) and row["url"] != f"{RAIL}/":
             row["language"] = "en"
     said["status"][0]["queued"] += said["status"][0]["skipped"].pop("soft 404")
     return said
