@@ -160,13 +160,13 @@ def _rotating_places(pairs: list[tuple[_Line, _Line]], lines: list[_Line]) -> se
 
 def _edit(gone: _Line, come: _Line, rotating: set[int]) -> Edit:
     old, new = gone.compared, come.compared
-    if _is_counting(old, new) and not come.is_row:
+    if is_counting(old, new) and not come.is_row:
         return Edit(gone.text, come.text, digest_of(f"{come.place} {_FIGURE.sub('0', new)}"), True)
     line = come if new else gone
     return Edit(gone.text, come.text, line.place if line.place in rotating else 0, line.is_link)
 
 
-def _is_counting(old: str, new: str) -> bool:
+def is_counting(old: str, new: str) -> bool:
     if len(new.encode()) > LONGEST_LABEL or has_price(new) or date_in(old) != date_in(new):
         return False
     before, after = ([int(each.replace(",", "")) for each in _FIGURE.findall(text)] for text in (old, new))

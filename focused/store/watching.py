@@ -17,7 +17,7 @@ from focused.store.sql import KEYS, Queries, upsert
 # How a version differs from the one before, as compressed JSON. It outlasts the pruning of both.
 differences = Table("differences", metadata, key_column("sequence"), required("data", LargeBinary))
 
-# How often a block of a page has changed at two checks in a row.
+# How often a block of a page has changed at two checks in a row. With a count of 0, one of a day's rises.
 repeats = Table(
     "repeats",
     metadata,
@@ -64,6 +64,15 @@ class WatchQueries(Queries):
     def count_repeats(self, host: str, key: int, shapes: Mapping[int, bool]) -> None:
         rows = [(host, shape, key, is_routine, 1) for shape, is_routine in shapes.items()]
         upsert(self.connection, repeats, rows, '"count" = repeats."count" + 1')
+
+    def count_rise(self, host: str, group: int, rise: int) -> int:
+        """Note one rise of a figure, and return how many different ones its group has had."""
+        upsert(self.connection, repeats, [(host, group, rise, True, 0)], update="")
+        query = select(func.count()).where(repeats.c.host == host, repeats.c.shape == group)
+        return self.connection.execute(query).scalar_one()
+
+    def mark_restless(self, host: str, key: int, shape: int) -> None:
+        upsert(self.connection, repeats, [(host, shape, key, True, _RESTLESS)])
 
     def restless(self, host: str) -> set[int]:
         """The shapes of the blocks that have been seen to change by themselves."""

@@ -45,6 +45,18 @@ def test_a_figure_that_rises_at_every_check_is_a_counter_but_a_price_or_a_deadli
     assert sorted(event.url[-1] for event in news(store)) == ["b"] * 6 + ["c"] * 6
 
 
+def test_a_figure_that_rises_all_over_a_site_is_a_counter_but_one_edit_of_every_page_is_not(store):
+    def web(fans, seats):
+        pages = {n: notice(f"Fans {fans * n}</p><p>Seats {seats}") for n in range(1, 7)}
+        return {f"{SITE}{n}": page.replace("Birds", f"Birds {'abcdefg'[n] * 9}") for n, page in pages.items()}
+
+    crawl(web(3, 20), store, seeds=list(web(3, 20)))
+    refresh(web(7, 20), store, 1)
+    assert news(store) == []
+    refresh(web(9, 30), store, 2)
+    assert [event.row()["added"] for event in news(store)] == [["Seats 30"]] * 6
+
+
 def test_a_link_that_keeps_its_words_and_leads_to_a_new_file_is_followed(store):
     crawl({SITE: notice("See", ("/2026", "Latest report"))}, store)
     web = {SITE: notice("See", ("/2027", "Latest report")), SITE + "2027": html("Bird report", BIRDS)}

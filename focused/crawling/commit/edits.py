@@ -4,11 +4,15 @@ from dataclasses import replace
 
 from focused.crawling.commit.templates import template_of
 from focused.crawling.step import Step
-from focused.pages.differences import Version, edits_between
+from focused.frontier.revisits import DAY
+from focused.pages.differences import Version, edits_between, is_counting
+from focused.pages.fingerprints import digest_of
 from focused.records.event import Edit
 from focused.records.page import Page
 from focused.store.pages import StoredPage
 from focused.topics.ignoring import patterns_in
+
+_RISES_OF_A_COUNTER = 5
 
 
 def edits_to_report(step: Step, stored: StoredPage, old: Page, new: Page) -> list[Edit]:
@@ -24,4 +28,16 @@ def edits_to_report(step: Step, stored: StoredPage, old: Page, new: Page) -> lis
         again = {edit.shape: shapes[edit.shape] for edit in last.edits if edit.shape in shapes}
         watching.count_repeats(stored.host, stored.key, again)
     restless = watching.restless(stored.host)
+    for edit in edits:
+        if edit.is_routine and edit.shape not in restless and _rises_everywhere(step, stored.host, edit):
+            watching.mark_restless(stored.host, stored.key, edit.shape)
+            restless.add(edit.shape)
     return [edit for edit in edits if edit.shape not in restless]
+
+
+def _rises_everywhere(step: Step, host: str, edit: Edit) -> bool:
+    """A counter rises on many pages in one day, each by its own figures. An edit of them all has the same on each."""
+    if not (edit.shape and is_counting(edit.old, edit.new)):
+        return False
+    group, rise = digest_of(f"{edit.shape} {step.now // DAY}"), digest_of(f"{edit.old} {edit.new}")
+    return step.db.watching.count_rise(host, group, rise) >= _RISES_OF_A_COUNTER
