@@ -30,6 +30,9 @@ class Verb(StrEnum):
     LIFT = blocks.LIFT
 
 
+LABEL_VERBS = {True: Verb.YES, False: Verb.NO, None: Verb.UNLABEL}
+
+
 ANSWERS = (Verb.YES, Verb.NO, Verb.UNLABEL)
 
 

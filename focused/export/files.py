@@ -13,6 +13,7 @@ from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 
 _DESCRIPTOR = re.compile(r"/dev/fd/(\d+)|/proc/self/fd/(\d+)")
 _STANDARD = {"-": 1, "/dev/stdout": 1, "/dev/stderr": 2}
@@ -35,7 +36,7 @@ def replacing(
     except BrokenPipeError:  # its reader has had enough
         raise
     except OSError as error:
-        raise FocusedError(f"cannot write {path}: {error.strerror or error}") from error
+        raise FocusedError(Message("cannot write {}: {}", path, error.strerror or error)) from error
 
 
 def is_stream(path: Path) -> bool:

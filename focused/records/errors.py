@@ -1,4 +1,4 @@
-from focused.records.reason import TEXT, Message, Reason
+from focused.records.reason import Message, Reason, reason_for
 
 
 class ReasonedError(Exception):
@@ -6,7 +6,7 @@ class ReasonedError(Exception):
 
     @property
     def reason(self) -> Reason:
-        return self.args[0] if self.args and isinstance(self.args[0], Reason) else TEXT(str(self))
+        return self.args[0] if self.args and isinstance(self.args[0], Reason) else reason_for(self.words())
 
     def words(self) -> str:
         """As `str` gives them, in a form that can be translated."""

@@ -24,6 +24,7 @@ class Meaning(NamedTuple):
 
 
 _MEANINGS = {"text": Meaning("{}")}
+_MESSAGE = "message"  # its first value is the wording
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +49,8 @@ class Reason:
         return next((each.cause for each in self.values if isinstance(each, Reason)), self)
 
     def words(self) -> Message:
-        return Message(self.meaning.wording, *(v.words() if isinstance(v, Reason) else v for v in self.values))
+        values = [each.words() if isinstance(each, Reason) else each for each in self.values]
+        return Message(str(values.pop(0)) if self.code == _MESSAGE else self.meaning.wording, *values)
 
     def dump(self) -> str:
         """As it is stored: ["redirected", ["http", 404]]."""
@@ -66,6 +68,14 @@ class Reason:
 
 
 TEXT = Reason("text")  # for words that others chose, such as a search engine's
+
+
+def reason_for(text: str) -> Reason:
+    """A Message can still be translated after it was stored, or sent to another process."""
+    if not isinstance(text, Message):
+        return TEXT(text)
+    values = [reason_for(v) if isinstance(v, Message) else v if isinstance(v, int) else str(v) for v in text.values]
+    return Reason(_MESSAGE, (text.id, *values))
 
 
 def declare(code: str, wording: str, is_ours: bool = False, remedy: str | None = None) -> Reason:

@@ -1,6 +1,6 @@
 """The core's reasons. A feature declares its own."""
 
-from focused.records.reason import Reason, declare
+from focused.records.reason import Message, Reason, declare
 
 # Why a request failed
 HTTP = declare("http", "HTTP {:d}")
@@ -27,22 +27,28 @@ UNKNOWN_ISSUER = declare(
     "unknown_issuer",
     "bad certificate: unknown issuer",
     is_ours=True,
-    remedy="The server leaves out its intermediate certificate, or has a private authority. Save the issuer's"
-    " certificate from a browser, and add --set FOCUSED_CERTIFICATES=issuer.pem --retry-failed",
+    remedy=Message(
+        "The server leaves out its intermediate certificate, or has a private authority. Save the issuer's"
+        " certificate from a browser, and add --set FOCUSED_CERTIFICATES=issuer.pem --retry-failed"
+    ),
 )
 FAKE_IP = declare(
     "fake_ip",
     "fake IP address",
     is_ours=True,
-    remedy="Names resolve into 198.18.0.0/15, as they do behind Clash or another proxy in fake-IP mode."
-    " Add --allowed-networks 198.18.0.0/15 --retry-failed",
+    remedy=Message(
+        "Names resolve into 198.18.0.0/15, as they do behind Clash or another proxy in fake-IP mode."
+        " Add --allowed-networks 198.18.0.0/15 --retry-failed"
+    ),
 )
 PROXY_LOGIN = declare(
     "proxy_login",
     "the proxy wants a login",
     is_ours=True,
-    remedy="It answered 407. Give the user and password in http_proxy and https_proxy, as in"
-    " http://user:password@proxy:3128",
+    remedy=Message(
+        "It answered 407. Give the user and password in http_proxy and https_proxy, as in"
+        " http://user:password@proxy:3128"
+    ),
 )
 NO_CREDENTIALS = declare("no_credentials", "the spider has not given its credentials again")
 MISSING = declare("missing", "not in the store")

@@ -19,7 +19,7 @@ from focused.pages.pool import AnalyserPool
 from focused.records.entry import Entry
 from focused.records.errors import FocusedError, StoreUnavailable
 from focused.records.outcome import Outcome, Result
-from focused.records.reason import Reason
+from focused.records.reason import Reason, reason_for
 from focused.records.reasons import (
     CLOSED_BY_SCRAPY,
     INTERRUPTED,
@@ -155,7 +155,7 @@ class Session:
             return FocusedError(NO_PAGE(self.stopped_because or NOT_KNOWN))
         url, reason = failure.entry.url, failure.reason
         if remedy := reason.cause.meaning.remedy:
-            return FocusedError(NO_SEED_REMEDY(url, reason, remedy))
+            return FocusedError(NO_SEED_REMEDY(url, reason, reason_for(remedy)))
         is_private = reason == PRIVATE_ADDRESS and failure.entry.depth
         return FocusedError((NO_SEED_PRIVATE if is_private else NO_SEED)(url, reason))
 

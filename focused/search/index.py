@@ -11,6 +11,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 from focused.search.query import site_names
 from focused.search.tokens import ANALYZER, spaced
 from focused.store import Store
@@ -60,12 +61,14 @@ class Index:
                 try:
                     self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                     if not is_index(self.folder) and any(self.folder.glob("*")) and not self._state.exists():
-                        raise FocusedError(f"{self.folder} holds other files, and the search index needs its name")
+                        raise FocusedError(
+                            Message("{} holds other files, and the search index needs its name", self.folder)
+                        )
                     with FileLock(f"{self.folder}.lock", mode=0o600):
                         self._index = self._up_to_date(rebuild)
                         make_private(self.folder)
                 except (OSError, ValueError) as error:
-                    raise FocusedError(f"cannot write the search index {self.folder}: {error}") from error
+                    raise FocusedError(Message("cannot write the search index {}: {}", self.folder, error)) from error
             return self._index.searcher()
 
     def _up_to_date(self, rebuild: bool) -> tantivy.Index:

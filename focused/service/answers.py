@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from focused.classifiers.judge import Judge
 from focused.records.urls import fingerprint
 from focused.service.events import page_id
-from focused.service.pages import PageRow, page_rows, waiting_labels
+from focused.service.pages import PageRow, page_row, waiting_labels
 from focused.store import Database
 from focused.store.overview import OverviewQueries
 from focused.topics.topic import Topic
@@ -69,9 +69,10 @@ def given_answers(db: Database, topic: Topic, limit: int, offset: int) -> list[G
 
 
 def _explained(db: Database, topic: Topic, judge: Judge | None, keys: Sequence[int]) -> list[ExplainedRow]:
-    pages, terms, rows = db.pages.get_many(keys), db.pages.terms(keys), []
-    for key, row in zip(keys, page_rows(db, topic, keys), strict=True):
-        weights = judge.classifier.explain(pages[key].page(), terms[key]) if judge and key in terms else []
+    pages, terms, verdicts, rows = db.pages.get_many(keys), db.pages.terms(keys), db.verdicts.get(topic.name, keys), []
+    for key in keys:
+        row = page_row(pages[key], page := pages[key].page(), verdicts[key])
+        weights = judge.classifier.explain(page, terms[key]) if judge and key in terms else []
         good, bad = ([word for word, weight in weights if weight * side > 0][:_WORDS] for side in (1, -1))
         rows.append(ExplainedRow(**row.model_dump(), words_for=good, words_against=bad))
     return rows

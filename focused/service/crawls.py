@@ -13,7 +13,7 @@ from focused.records.reason import Message
 from focused.service.errors import Conflict, NameTaken, NotFound
 from focused.service.open_crawl import OpenCrawl
 from focused.service.stores import exists
-from focused.service.topics import stored_topic, title_of
+from focused.service.topics import is_taken, stored_topic, title_of
 from focused.topics.topic import Topic
 
 
@@ -45,7 +45,7 @@ class Crawls:
             return self._open[name]
 
     def find(self, name: str) -> OpenCrawl:
-        """By its folder's name, or by its topic's."""
+        """By its folder's name, its title or its topic's name."""
         return self.get(name if name in self.names() else self._folder_for(name))
 
     def count_running(self) -> int:
@@ -59,10 +59,11 @@ class Crawls:
                 self._open[name] = OpenCrawl(name, str(self.folder / name), create=True)
             crawl = self.only or self.get(name)
             with crawl.store.read() as db:
-                is_known, has_pages = topic.name in db.topics.names(), bool(db.pages.count())
+                is_known = topic.name in db.topics.names()
                 is_repeat = is_known and stored_topic(db, topic.name).seeds == topic.seeds and crawl.is_running()
-            if is_repeat or (has_pages and (is_known or not self.only)):
-                raise NameTaken
+                is_anothers = not (is_known or self.only) and bool(db.topics.names())
+                if is_repeat or is_anothers or is_taken(db, topic.name):
+                    raise NameTaken
             if is_known:
                 crawl.stop(force=True)
         crawl.start(limits, topic, spider)
@@ -75,7 +76,7 @@ class Crawls:
             return self.only.name
         for name in self.names():
             with suppress(FocusedError), self.get(name).store.read() as db:
-                if title == title_of(db, name):
+                if title == title_of(db, name) or [title] == db.topics.names():
                     return name
         names = chain([first], (f"{first}-{number}" for number in count(2)))
         return next(name for name in names if not (self.folder / name).exists())

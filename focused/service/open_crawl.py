@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from focused.records.reason import Message
 from focused.records.reasons import INTERRUPTED
-from focused.service.errors import Conflict, NameTaken
+from focused.service.errors import Conflict
 from focused.service.export_jobs import ExportJob
 from focused.service.latest import Latest
 from focused.service.overview import Judges
@@ -18,7 +18,7 @@ from focused.service.runs import is_crawling, latest_run, prepare_run, rest_of
 from focused.service.search import PageSearch
 from focused.service.steering import SteeringCommand, is_applied, send, steer
 from focused.service.stores import opened
-from focused.service.topics import save_fields, stored_topic
+from focused.service.topics import replace_topic, save_fields
 from focused.topics.topic import Topic
 
 State = Literal["starting", "running", "stopping", "stopped", "failed", "damaged"]
@@ -85,12 +85,7 @@ class OpenCrawl:
                 raise Conflict("this crawl is running already")
             if topic:
                 with self.store.write() as db:
-                    is_known = topic.name in db.topics.names()
-                    if is_known and db.pages.count():
-                        raise NameTaken
-                    cleared = stored_topic(db, topic.name).model_fields_set if is_known else ()
-                    fields = {name: Topic.model_fields[name].get_default() for name in cleared}
-                    save_fields(db, topic.name, fields | topic.model_dump(mode="json", exclude_unset=True))
+                    replace_topic(db, topic)
             name = topic.name if topic else None
             self.process = CrawlProcess(*prepare_run(self.store, self._address, limits, name, spider))
 

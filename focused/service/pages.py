@@ -1,19 +1,18 @@
 """Stored pages: in lists, and one by one."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 
 from pydantic import BaseModel, Field
 
-from focused.crawling.steering import Verb
+from focused.crawling.steering import LABEL_VERBS, Verb
 from focused.export.commonmark import markdown
 from focused.export.rows import hash_of
 from focused.language.summary import summary
 from focused.records.document import Block, PageType
 from focused.records.event import Event
-from focused.records.page import Download, Page
+from focused.records.page import Download, Page, Verdict
 from focused.records.urls import fingerprint, resolve
 from focused.search.snippets import snippet
 from focused.service.errors import NotFound
@@ -21,6 +20,7 @@ from focused.service.events import moment, page_history, page_id
 from focused.service.explain import Explainer
 from focused.store import Database
 from focused.store.overview import OverviewQueries
+from focused.store.pages import StoredPage
 from focused.topics.topic import Topic
 
 
@@ -62,13 +62,15 @@ class PageDetail(BaseModel):
 
 
 def best_rows(db: Database, topic: Topic, limit: int, offset: int = 0) -> list[PageRow]:
-    return page_rows(db, topic, db.of(OverviewQueries).surest(topic.name, limit, offset))
+    keys = db.of(OverviewQueries).surest(topic.name, limit, offset)
+    pages, verdicts = db.pages.get_many(keys), db.verdicts.get(topic.name, keys)
+    return [page_row(pages[key], pages[key].page(), verdicts[key]) for key in keys]
 
 
 def waiting_labels(db: Database, topic: Topic) -> dict[int, bool | None]:
     """The answers that the crawl has not taken up yet. None is one that was taken back."""
     waiting = (each for each in db.topics.waiting_commands() if each.topic in (None, topic.name))
-    values = {Verb.YES: True, Verb.NO: False, Verb.UNLABEL: None}
+    values = {verb: label for label, verb in LABEL_VERBS.items()}
     return {fingerprint(each.value): values[Verb(each.verb)] for each in waiting if each.verb in values}
 
 
@@ -131,17 +133,13 @@ def page_key(page: str) -> int:
     return int.from_bytes(bytes.fromhex(page), "big", signed=True)
 
 
-def page_rows(db: Database, topic: Topic, keys: Sequence[int]) -> list[PageRow]:
-    pages, verdicts = db.pages.get_many(keys), db.verdicts.get(topic.name, keys)
-    return [
-        PageRow(
-            id=page_id(key),
-            url=pages[key].url,
-            title=pages[key].title,
-            snippet=snippet(summary(text := pages[key].page().text, None) or text)[0],
-            topic_score=round(verdicts[key].score, 4),
-            relevant=verdicts[key].relevant,
-            fetched_at=moment(pages[key].fetched_at),
-        )
-        for key in keys
-    ]
+def page_row(stored: StoredPage, page: Page, verdict: Verdict) -> PageRow:
+    return PageRow(
+        id=page_id(stored.key),
+        url=stored.url,
+        title=stored.title,
+        snippet=snippet(summary(page.text, None) or page.text)[0],
+        topic_score=round(verdict.score, 4),
+        relevant=verdict.relevant,
+        fetched_at=moment(stored.fetched_at),
+    )

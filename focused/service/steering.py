@@ -9,7 +9,7 @@ import numpy as np
 from focused.crawling.blocks import apply_blocks, list_blocks, review_scope
 from focused.crawling.hooks import RunContext, hooks_for
 from focused.crawling.setup.definitions import stored_analyser, stored_topics
-from focused.crawling.steering import Verb, apply_commands
+from focused.crawling.steering import LABEL_VERBS, Verb, apply_commands
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
 from focused.records.errors import FocusedError
@@ -36,8 +36,7 @@ class Labelled(NamedTuple):
 
 def label_commands(topic: str, labels: Mapping[str, bool | None]) -> list[SteeringCommand]:
     """None takes a label back."""
-    verbs = {True: Verb.YES, False: Verb.NO, None: Verb.UNLABEL}
-    return [SteeringCommand(topic, verbs[label], url) for url, label in labels.items()]
+    return [SteeringCommand(topic, LABEL_VERBS[label], url) for url, label in labels.items()]
 
 
 def why_no_seed(db: Database, topic: Topic, url: str) -> Message | None:

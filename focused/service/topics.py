@@ -1,5 +1,6 @@
 """The topics that a store holds."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,7 @@ from focused.crawling.setup.editing import save_plan
 from focused.records.errors import FieldError
 from focused.records.reason import Message
 from focused.records.urls import fingerprint
-from focused.service.errors import NotFound
+from focused.service.errors import NameTaken, NotFound
 from focused.store import Database
 from focused.topics.fields import validate
 from focused.topics.layers import checked
@@ -32,6 +33,23 @@ def title_of(db: Database, folder_name: str) -> str:
     """What people call the crawl. A folder's name cannot spell every topic's."""
     names = db.topics.names()
     return db.topics.title() or (names[0] if len(names) == 1 else folder_name)
+
+
+def is_taken(db: Database, name: str) -> bool:
+    """Whether a new topic of this name would overwrite work. One that has fetched nothing was a mistake."""
+    if name not in db.topics.names():
+        return False
+    layers = db.topics.layers(name)
+    return bool(db.pages.count() or layers is None or json.loads(layers)["file"])
+
+
+def replace_topic(db: Database, topic: Topic) -> None:
+    """Add it, or put it in the place of a mistaken one."""
+    if is_taken(db, topic.name):
+        raise NameTaken
+    cleared = json.loads(layers)["flags"] if (layers := db.topics.layers(topic.name)) else ()
+    fields = {name: Topic.model_fields[name].get_default() for name in cleared}
+    save_fields(db, topic.name, fields | topic.model_dump(mode="json", exclude_unset=True))
 
 
 def save_fields(db: Database, name: str, fields: Mapping[str, Any]) -> None:

@@ -5,6 +5,7 @@ from sqlalchemy import delete, func, insert, select, update
 from focused.records.errors import FocusedError
 from focused.store import schema
 from focused.store.database import Store
+from focused.store.sql import upsert
 
 _BATCH = 500
 # The copy is a store of its own, and no worker is running on it.
@@ -31,4 +32,6 @@ def copy_store(source: Store, target: Store) -> int:
                 sequence = func.pg_get_serial_sequence(table.name, serial.name)
                 writing.connection.execute(select(func.setval(sequence, last, False)))
         writing.connection.execute(update(schema.hosts).values(worker=None))
+        notes = select(schema.meta).where(schema.meta.c.name != "id")
+        upsert(writing.connection, schema.meta, list(map(tuple, reading.connection.execute(notes))))
         return writing.pages.count()

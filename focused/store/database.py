@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Engine, select
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
 
 from focused.records.errors import FocusedError, StoreLocked, StoreUnavailable
+from focused.records.reason import Message
 from focused.store import folder as files
 from focused.store import migrations, postgres, schema, sqlite
 from focused.store.changes import ChangeQueries
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 Q = TypeVar("Q", bound=Queries)
-_FULL_DISK_HINT = "; free some space, as `focused prune` does, and run the same command again"
+_FULL_DISK_HINT = Message("; free some space, as `focused prune` does, and run the same command again")
 
 
 class Database:
@@ -79,7 +80,7 @@ class Store:
                 if self.is_shared and version is None:
                     postgres.check_encoding(db.connection, name)
             if version is None and not create:
-                raise FocusedError(f"there is no store at {name}")
+                raise FocusedError(Message("there is no store at {}", name))
             if not is_current:
                 self._migrate()
         except BaseException:
@@ -91,7 +92,10 @@ class Store:
             version = migrations.stored_version(db.connection)
             if version is not None and version < schema.VERSION and self._is_crawled(db):
                 raise FocusedError(
-                    f"an earlier release is crawling into the store {self.name}: stop that crawl, and run this again"
+                    Message(
+                        "an earlier release is crawling into the store {}: stop that crawl, and run this again",
+                        self.name,
+                    )
                 )
             migrations.migrate(db.connection, self.name)
         self.empty_log()  # what a migration removed must not linger in the file
@@ -172,7 +176,7 @@ class Store:
                 and (error.connection_invalidated or isinstance(error, OperationalError))
             )
             kind = StoreUnavailable if is_lost else StoreLocked if sqlite.is_locked(error.orig) else FocusedError
-            raise kind(f"cannot use the store {self.name}: {cause}{hint}") from error
+            raise kind(Message("cannot use the store {}: {}{}", self.name, cause, hint)) from error
 
     @cached_property
     def id(self) -> str:
@@ -221,7 +225,7 @@ class Store:
         if self.folder is None:
             return
         if (lock := self._take_lock()) is None:
-            raise FocusedError(f"another crawl is running on the store {self.name}")
+            raise FocusedError(Message("another crawl is running on the store {}", self.name))
         self._lock = lock
         files.make_reserve(self.folder)
 
@@ -235,7 +239,7 @@ class Store:
         except Timeout:
             return None
         except OSError as error:
-            raise FocusedError(f"cannot use the store {self.name}: {error.strerror}") from error
+            raise FocusedError(Message("cannot use the store {}: {}{}", self.name, error.strerror, "")) from error
         return lock
 
     def close(self) -> None:

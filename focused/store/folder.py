@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 from focused.store.privacy import close_to_others, make_private
 
 DATABASE, LOG, CRAWL_LOCK, SEARCH_INDEX = "store.sqlite", "store.sqlite-wal", "crawl.lock", "search"
@@ -19,14 +20,20 @@ def prepare(folder: Path, create: bool) -> None:
     if not os.path.isfile(folder / DATABASE):  # noqa: PTH113
         if not create:
             is_closed = os.path.isdir(folder) and not os.access(folder, os.X_OK)  # noqa: PTH112
-            raise FocusedError(f"only its owner can read {folder}" if is_closed else f"there is no store at {folder}")
+            raise FocusedError(
+                Message("only its owner can read {}", folder)
+                if is_closed
+                else Message("there is no store at {}", folder)
+            )
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (folder / DATABASE).touch(mode=0o600)  # SQLite gives its other files the same mode
         except FileExistsError as error:
-            raise FocusedError(f"cannot make the store {folder}: it is a file, and a store is a folder") from error
+            raise FocusedError(
+                Message("cannot make the store {}: it is a file, and a store is a folder", folder)
+            ) from error
         except OSError as error:
-            raise FocusedError(f"cannot make the store {folder}: {error.strerror}") from error
+            raise FocusedError(Message("cannot make the store {}: {}", folder, error.strerror)) from error
     for name in _FILES:
         close_to_others(folder / name)
     ours = set(_FILES)

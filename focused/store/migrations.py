@@ -7,6 +7,7 @@ from sqlalchemy import Connection, inspect, select
 
 from focused.records.errors import FocusedError
 from focused.records.feature import parts
+from focused.records.reason import Message
 from focused.store import format2, schema
 from focused.store.sql import upsert
 
@@ -35,11 +36,13 @@ def migrate(connection: Connection, name: str) -> None:
     version = stored_version(connection)
     if version is None:
         if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
-            raise FocusedError(f"{name} holds another program's tables")
+            raise FocusedError(Message("{} holds another program's tables", name))
         schema.metadata.create_all(connection)
         upsert(connection, schema.meta, [("id", uuid4().hex)])
     elif version > schema.VERSION:
-        raise FocusedError(f"the store {name} has format {version}, and this release reads up to {schema.VERSION}")
+        raise FocusedError(
+            Message("the store {} has format {}, and this release reads up to {}", name, version, schema.VERSION)
+        )
     else:
         if connection.dialect.name == "sqlite":
             connection.exec_driver_sql("PRAGMA secure_delete = ON")  # a step may remove secrets

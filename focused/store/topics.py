@@ -11,6 +11,7 @@ from sqlalchemy import delete, insert, select, update
 from focused.records.errors import FocusedError
 from focused.records.packing import zstd
 from focused.records.page import Example
+from focused.records.reason import Message
 from focused.records.terms import Arrays
 from focused.store.schema import commands, examples, meta, states, topic_layers, topics
 from focused.store.sql import Queries, upsert
@@ -46,7 +47,7 @@ class TopicQueries(Queries):
         """Every topic's name, or the one that the user asked for."""
         names = list(self.connection.scalars(select(topics.c.name).order_by(topics.c.name)))
         if only is not None and only not in names:
-            raise FocusedError(f"the store has no topic {only!r}; it has {', '.join(names) or 'none'}")
+            raise FocusedError(Message("the store has no topic {}; it has {}", repr(only), ", ".join(names) or "none"))
         return names if only is None else [only]
 
     def save(self, name: str, definition: str, dictionary: str) -> None:

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from focused.records.errors import FocusedError, StoreLocked
+from focused.records.reason import Message
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -36,7 +37,7 @@ def when_unlocked(attempt: Callable[[], T], name: str, is_wanted: Callable[[], b
                 return attempt()
             except StoreLocked:
                 time.sleep(0.01)
-    raise FocusedError(f"stopped waiting for the store {name}, which another process has locked")
+    raise FocusedError(Message("stopped waiting for the store {}, which another process has locked", name))
 
 
 @contextmanager

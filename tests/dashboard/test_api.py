@@ -1,8 +1,14 @@
 import json
 import time
+from contextlib import closing
 
+import pytest
+
+from focused.service.crawls import Crawls
+from focused.service.errors import NameTaken
 from focused.service.export import FORMATS
 from focused.store import Store
+from focused.topics.topic import Topic
 from tests.harness import BIRDS, TRAINS, Offline, html, wait_until
 
 
@@ -135,3 +141,19 @@ def test_one_store_of_either_kind_takes_a_new_topic(dashboard, store, address, s
     for path in ("", "/search", "/review", "/changes", "/export", f"/pages/{row['id']}"):
         assert board.ask(f"/crawls/store{path}?topic=train").status == 200
     assert [hit["title"] for hit in board.api("/store/search?q=locomotive")["hits"]] == ["Night train"]
+
+
+def test_a_topic_from_a_file_is_not_replaced_and_a_renamed_crawl_is_still_found(birds, focused, tmp_path):
+    (tmp_path / "owls.toml").write_text('name = "owls"\nkeywords = ["owl"]\nseeds = ["http://a.test/"]\nmax_depth = 2')
+    with Store.open(birds.with_name("owls"), create=True) as store:
+        Offline({}, store, topic=str(tmp_path / "owls.toml"))
+    with closing(Crawls(birds.parent)) as crawls:
+        with pytest.raises(NameTaken):
+            crawls.create(Topic(name="owls", keywords=["owl"], seeds=["http://b.test/"]), {})
+        crawls.get("birds").rename("候鸟")
+    birds.rename(birds.with_name("first"))
+    with closing(Crawls(birds.parent)) as crawls:
+        assert crawls.find("birds").name == crawls.find("候鸟").name == "first"
+    focused("copy", birds.with_name("first"), tmp_path / "copy").ok()
+    with Store.open(tmp_path / "copy") as store, store.read() as db:
+        assert db.topics.title() == "候鸟"

@@ -5,27 +5,28 @@ from playwright.sync_api import expect
 from tests.harness import wait_until
 
 
-def test_start_watch_steer_and_stop(dashboard, endless, serve, page):
+def test_start_watch_steer_and_stop(dashboard, endless, serve, page, say):
     page.goto(dashboard().origin)
-    page.get_by_label("Keywords").fill("bird, nest")
-    page.get_by_role("button", name="Start crawling").click()
-    expect(page.get_by_role("alert")).to_have_text("Start from: Give at least one page to start from")
-    page.get_by_label("Start from").fill(endless.url() + "\n")
-    page.get_by_role("button", name="Start crawling").click()
-    expect(page.locator(".state")).to_have_text("Running")
+    page.fill("[name=keywords]", "bird, nest")
+    page.get_by_role("button", name=say("Start crawling")).click()
+    expect(page.get_by_role("alert")).to_contain_text(say("Start from"))
+    expect(page.get_by_role("alert")).to_contain_text(say("give at least one page to start from"), ignore_case=True)
+    page.fill("[name=seeds]", endless.url() + "\n")
+    page.get_by_role("button", name=say("Start crawling")).click()
+    expect(page.locator(".state")).to_have_text(say("Running"))
     expect(page.locator(".chart polyline")).to_be_attached()
     expect(page.locator("#fetched")).not_to_have_text(page.inner_text("#fetched"))
 
     other = serve()
-    page.get_by_label("Add a seed").fill(other.url("/added"))
+    page.fill("[name=urls]", other.url("/added"))
     page.keyboard.press("Enter")
-    expect(page.locator("#toast")).to_contain_text("Added")
+    expect(page.locator("#toast")).to_contain_text(say("Added to the head of the queue"))
     wait_until(lambda: "/added" in other.paths())
-    page.get_by_role("button", name="Stop", exact=True).click()
-    expect(page.locator("#heading")).to_contain_text("Stopped because it was interrupted")
-    page.get_by_label("more pages").fill("1")
-    page.get_by_role("button", name="Resume").click()
-    expect(page.locator("#heading")).to_contain_text("it fetched the 1 page")
+    page.get_by_role("button", name=say("Stop"), exact=True).click()
+    expect(page.locator("#heading")).to_contain_text(say("it was interrupted"))
+    page.fill("[name=max_pages]", "1")
+    page.get_by_role("button", name=say("Resume")).click()
+    expect(page.locator("#heading")).to_contain_text(say("it fetched the {:d} pages asked for", 1))
 
 
 def test_review_by_key_then_search_block_and_export(dashboard, birds, page):

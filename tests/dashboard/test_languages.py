@@ -5,7 +5,7 @@ from string import Formatter
 from focused.dashboard.languages import translate
 from focused.records import reasons
 from focused.records.errors import FocusedError
-from focused.records.reason import Message
+from focused.records.reason import Message, Reason
 
 
 def test_every_text_has_its_chinese_and_it_is_compiled():
@@ -26,3 +26,11 @@ def test_reasons_keep_their_values_and_what_is_unknown():
     assert translate("en", error.words()) == str(error) == "no seed could be fetched: {odd}: timed out"
     assert translate("zh", FocusedError(Message("Error {}", 7)).words()) == "错误 7"
     assert [translate("zh", text) for text in ("", "an {odd} text")] == ["", "an {odd} text"]
+
+
+def test_an_error_of_the_crawls_process_is_translated():
+    error = FocusedError(Message("cannot use the store {}: {}{}", Path("{a}"), Message("it was interrupted"), ""))
+    words = Reason.load(error.reason.dump()).words()
+    assert (
+        words == str(error) and translate("zh", words) == f"无法使用存储 {{a}}：{translate('zh', 'it was interrupted')}"
+    )

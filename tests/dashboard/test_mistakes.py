@@ -109,8 +109,17 @@ def test_keys_answer_the_card_that_was_chosen(dashboard, birds, page, say):
 
     page.goto(f"{board.origin}/crawls/birds/export")
     page.check("[value=jsonl]")
+    page.route("**/exports", lambda route: held.append(route), times=1)
+    page.locator("form button").click()
+    while not held:
+        page.wait_for_timeout(20)
+    started = held[0].fetch()
+    page.route("**/exports/*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/exports/*"):  # the file is too small to be caught half written
+        held[0].fulfill(response=started, json=started.json() | {"written": 1, "total": 9, "is_ready": False})
+    expect(page.locator("#progress")).to_have_text("1 / 9")
     with page.expect_download() as download:
-        page.locator("form button").click()
+        held[1].continue_()
     count = len(download.value.path().read_text().splitlines())
     expect(page.locator("#progress")).to_have_text(say("Pages in the file: {}", count))
     expect(page.locator("#kept")).to_have_text(say("{} pages, best first", count))
@@ -143,7 +152,7 @@ def test_edit_rename_and_delete(dashboard, birds, page, say):
     assert list(birds.parent.iterdir()) == []
 
 
-def test_a_crawl_that_will_not_stop_is_forced_and_keeps_its_delay(dashboard, serve, page, tmp_path):
+def test_a_crawl_that_will_not_stop_is_forced_and_keeps_its_delay(dashboard, serve, page, say, tmp_path):
     shell = '<html><body><div id="root"></div><script src="/app.js"></script></body></html>'
     web, board = serve({"/": html("Heron", BIRDS, ("/app", "bird nest")), "/app": shell}), dashboard()
     busy = serve({"/": Answer(status=429, headers={"retry-after": "500"})})
@@ -151,14 +160,15 @@ def test_a_crawl_that_will_not_stop_is_forced_and_keeps_its_delay(dashboard, ser
     board.api("", {"name": "b", "keywords": "bird", "seeds": [web.url(), busy.url(), slow.url()], "delay": 0.01}, 201)
     board.api("/b/stop", {"force": True})
     page.goto(f"{board.origin}/crawls/b")
-    expect(page.locator("#heading")).to_contain_text("it was interrupted")
-    page.get_by_role("button", name="Resume").click()
+    expect(page.locator("#heading")).to_contain_text(say("it was interrupted"))
+    page.get_by_role("button", name=say("Resume")).click()
     expect(page.locator("#waits")).to_contain_text("HTTP 429")
-    expect(page.get_by_role("button", name="Run the scripts")).to_be_visible()
+    expect(page.locator("#waits time")).to_be_visible()
+    expect(page.get_by_role("button", name=say("Run the scripts of pages that come back empty"))).to_be_visible()
     with Store.open(tmp_path / "crawls/b") as store, store.read() as db:
         assert json.loads(db.runs.latest().options)["delay"] == 0.01
 
-    stop = page.get_by_role("button", name="Stop", exact=True)
+    stop = page.get_by_role("button", name=say("Stop"), exact=True)
     stop.focus()
     page.route("**/crawls/b", lambda route: time.sleep(1.5) or route.continue_(), times=1)
     for _ in range(2):  # after a slow answer, the next comes within the usual pause
@@ -166,5 +176,5 @@ def test_a_crawl_that_will_not_stop_is_forced_and_keeps_its_delay(dashboard, ser
     expect(stop).to_be_focused()
     stop.click()
     page.on("dialog", lambda dialog: dialog.accept())
-    page.get_by_role("button", name="Force it to stop").click()
-    expect(page.locator(".state")).to_have_text("Stopped")
+    page.get_by_role("button", name=say("Force it to stop")).click()
+    expect(page.locator(".state")).to_have_text(say("Stopped"))

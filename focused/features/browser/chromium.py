@@ -18,6 +18,7 @@ from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from focused.features.browser.program import find_browser
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 
 _SWITCHES = (
     # Whatever is not intercepted goes to a proxy that does not exist. No name or address resolves.
@@ -88,8 +89,8 @@ class Chromium:
             await _ends(provider.close())
             cause = str(error).partition("\n")[0].removeprefix("BrowserType.launch: ")
             if "sandboxing failed" in str(error) or "No usable sandbox" in str(error):
-                cause = "its sandbox does not work on this system; see docs/browser.md"
-            raise FocusedError(f"the browser {program} does not start: {cause}") from error
+                cause = Message("its sandbox does not work on this system; see docs/browser.md")
+            raise FocusedError(Message("the browser {} does not start: {}", program, cause)) from error
 
 
 async def _ends(closing: Any) -> bool:

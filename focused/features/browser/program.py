@@ -11,6 +11,7 @@ from scrapy.settings import BaseSettings
 from focused.features.browser.fields import BrowserFields
 from focused.records.errors import FocusedError
 from focused.records.extras import require_extra
+from focused.records.reason import Message
 from focused.topics.topic import Topic
 
 _SETTING = "FOCUSED_BROWSER"
@@ -41,15 +42,20 @@ def find_browser(settings: BaseSettings) -> str:
     if named := named or os.getenv(_SETTING):
         if found := which(Path(named).expanduser()):
             return str(found)
-        raise FocusedError(f"the browser {named} is not a program: set {_SETTING} to the path of Chromium or Chrome")
+        raise FocusedError(
+            Message("the browser {} is not a program: set {} to the path of Chromium or Chrome", named, _SETTING)
+        )
     if usual := next(filter(None, map(which, _USUAL)), None):
         return usual
     with ThreadPoolExecutor(1) as thread:  # Playwright's plain API refuses to run beside an event loop
         if downloaded := which(thread.submit(_playwrights_own).result()):
             return downloaded
     raise FocusedError(
-        "rendering needs Chromium or Chrome, and there is none on the PATH: "
-        f"install one, run `playwright install chromium`, or set {_SETTING} to its path"
+        Message(
+            "rendering needs Chromium or Chrome, and there is none on the PATH: "
+            "install one, run `playwright install chromium`, or set {} to its path",
+            _SETTING,
+        )
     )
 
 

@@ -56,4 +56,19 @@ def test_inspect_shows_offers(shops, focused):
 
 
 def test_the_demo(focused):
-    assert " -30%  Larkwave LW-700 headphones" in focused("demo", "--shops").ok().out
+    shown = focused("demo", "--shops").ok().out
+    assert " -30%  Larkwave LW-700 headphones" in shown and "focused serve --store " in shown
+
+
+def test_a_shops_store_keeps_its_topic_and_its_offers_beside_a_plain_topic(
+    shops, serve, focused, address, deals, status
+):
+    flags, web = ("--store", address, "--delay", 0), serve({"/": "<title>Heron</title><p>A bird has a nest."})
+    topic = ("--keywords", "headphones", "--seeds", shops.sites[0].origin)
+    focused("crawl", "--spider", "deals", *topic, "--max-pages", 4, *flags).ok()
+    focused("crawl", "--spider", "deals", *flags).ok()
+    offers = {row["url"] for row in deals()}
+    assert offers and status()["topics"] == ["headphones"]
+    focused("crawl", "--name", "birds", "--keywords", "bird", "--seeds", web.url(), *flags).ok()
+    focused("refresh", "--all", *flags).ok()
+    assert offers <= {row["url"] for row in deals()}
