@@ -37,6 +37,7 @@ from focused.records.urls import fingerprint, resolve
 from focused.service.events import Wanted, read_events
 from focused.store import Store
 from focused.topics.plan import make_plan
+from focused.watch.digest import Note, digests
 
 HOUR, START, DAYS = 3600, 1_800_000_000.0, 30
 WITHHELD, EDITS_A_DAY = 12, 10  # of each site's newest posts; and in all
@@ -82,12 +83,18 @@ class Blogs:
         own = [each for each in self.posts if each.split("/")[2] == site and self.is_there(each)]
         shown = "".join(f'<li><a href="{each}">{unquote(each)[-30:]}</a></li>' for each in self.chance.sample(own, 4))
         tree.body.insert_child(LexborHTMLParser(f'<div class="w3"><ul>{shown}</ul></div>').css_first("div"))
-        if url in self.posts and (longest := max(tree.css("p"), key=lambda each: len(each.text()), default=None)):
+        if url in self.posts and (longest := _longest_passage(tree)):
             counter = COUNTERS[crc32(site.encode()) % len(COUNTERS)].format(int(self.now - START) // 600 + len(url))
             (tree.css_first("article h1") or tree.css_first("h1") or longest).insert_after(_element("div", counter))
             if text := self.edits.get(url, EDITS[len(url) % len(EDITS)][0]):
                 longest.insert_after(_element("p", text))
         return tree.html.encode()
+
+
+def _longest_passage(tree: LexborHTMLParser):
+    """Some posts are written in `div`s, and their only paragraphs are the footer's."""
+    passages = tree.css(":is(p, div):not(footer *, pre *, table *)")
+    return max(passages, key=lambda each: len(each.text(deep=each.tag == "p").strip()), default=None)
 
 
 def _entry_of(link):
@@ -128,7 +135,7 @@ def days(args: argparse.Namespace) -> dict:
     stored = len(run(web, store, keywords=topic["keywords"], seeds=web.homes, revisit=step, max_pages=args.pages))
     with store.read() as db:
         kept = [each.url for each in db.pages.get_many(db.verdicts.best(db.topics.names())).values()]
-        cursor = db.changes.last_sequence()
+        cursor, (name,) = db.changes.last_sequence(), db.topics.names()
     counts, unedited, seen, told = Counter[str](), sorted(set(kept) & set(web.posts)), {}, {}
     web.chance.shuffle(unedited)
     for tick in range(1, DAYS * 24 // args.hours + 1):
@@ -139,20 +146,24 @@ def days(args: argparse.Namespace) -> dict:
         asked = run(web, store, refresh="due")
         counts["requests"] += len(asked)
         seen |= {url: web.edits[url] for url in asked if url in web.edits}
+        noise = []
         for event in read_events(store, Wanted(relevant_only=True, news_only=True), cursor):
             row, cursor = event.row(), event.sequence
             is_edit = event.url in web.edits and web.edits[event.url] in row["added"]
             is_post = event.change == "new" and event.url in web.published
-            told.setdefault((event.url, event.change), web.now) if is_edit or is_post else print(row)
+            told.setdefault((event.url, event.change), web.now) if is_edit or is_post else noise.append(Note(event))
             counts.update(reports=1, noise=not (is_edit or is_post))
+        for digest in digests("noise", noise, 10**9):
+            print(digest.body)
+            counts["noise_told"] += digest.body.count("\n\n") + 1
     found = {event.url: event.at.timestamp() for event in read_events(store, Wanted(change="new", news_only=True))}
     posts = {url: at for url, at in web.published.items() if url in web.on_topic}
 
     for url in (url for url in seen if (url, "changed") not in told):
         with store.read() as db:
-            page = db.pages.get(fingerprint(url)).page()
+            page, verdict = (last := db.pages.get(fingerprint(url))).page(), db.verdicts.get(name, [last.key])[last.key]
         place = [(each.likelihood, page.boxes[each.box].name) for each in page.blocks if each.text == seen[url]]
-        print("not reported:", url, seen[url], page.page_type, place)
+        print("not reported:", url, seen[url], page.page_type, place, verdict, "a copy" * bool(last.copy_of))
 
     def in_time(times: dict[str, float], wanted: dict[str, float]) -> str:
         return f"{sum(times.get(url, inf) <= at + step + 60 for url, at in wanted.items())} of {len(wanted)}"
@@ -162,6 +173,7 @@ def days(args: argparse.Namespace) -> dict:
         "edits_reported": f"{sum((url, 'changed') in told for url in seen)} of {len(seen)} on revisited pages",
         "edits_made": len(web.edits),
         "noise": f"{counts['noise']} of {counts['reports']}",
+        "noise_in_messages": f"{counts['noise_told']} of {counts['reports'] - counts['noise'] + counts['noise_told']}",
         "posts_on_topic_reported_in_time": in_time(
             {url: at for (url, kind), at in told.items() if kind == "new"}, posts
         ),

@@ -1,5 +1,12 @@
-import feedparser
+from dataclasses import replace
 
+import feedparser
+import pytest
+
+from focused.pages.parse import parse
+from focused.records.entry import Entry, Kind
+from focused.records.outcome import Outcome, Result
+from focused.records.page import Download
 from focused.service.events import Wanted, read_events
 from focused.service.reader import StoreReader
 from tests.crawling.test_keeping import BLOG, TAG, blog, post_url
@@ -119,3 +126,16 @@ def test_the_commands(store, address, focused, tmp_path):
     assert not feed.bozo and "<ins>南京</ins>" in feed.entries[0].summary and "<script" not in feed.entries[0].summary
     run("changes", "--news", "-o", "c.md").ok()
     assert f"## [Changed: Birds]({SITE})" in (tmp_path / "c.md").read_text()
+
+
+@pytest.mark.parametrize(("list_probability", "page_type"), [(0.4, "list"), (0.1, "article")])
+def test_a_list_stays_one_until_it_is_clearly_something_else(store, list_probability, page_type):
+    crawl(blog(), store, seeds=TAG, max_pages=1)
+    again = Offline({}, store, START + HOUR, refresh="all").crawl
+    download = Download(TAG, 200, {"content-type": "text/html"}, f"{blog()[TAG]}<p>{BIRDS}".encode())
+    page = replace(parse(download), page_type="article", list_probability=list_probability)
+    entry = Entry.of(TAG, kind=Kind.REVISIT)
+    again.frontier.out[entry.key] = entry
+    again.record([Outcome(entry, Result.FETCHED, download=download, analysis=again.analyser.analyse_page(page))])
+    with store.read() as db:
+        assert db.pages.get(entry.key).page().page_type == page_type

@@ -102,7 +102,7 @@ def test_alerts_narrow_it(store, serve):
 
 def test_a_long_digest_is_split_between_events():
     events = [
-        Event(n, "00", f"http://a.test/{n}", "候鸟", "changed", moment(0), edits=[Edit("", "鸟" * 900)])
+        Event(n, "00", f"http://a.test/{n}", "候鸟", "changed", moment(0), edits=[Edit("", "鸟" * (900 + n))])
         for n in range(9)
     ]
     found = list(digests("birds", map(Note, events), 2048))
@@ -113,3 +113,15 @@ def test_a_long_digest_is_split_between_events():
 def test_a_mistyped_address_is_refused_without_its_secret(focused):
     done = focused("watch", "--keywords", "bird", "--seeds", "http://127.0.0.1:1/", "--notify", "slak://s3cret")
     assert "s3cret" not in done.refused("slak://", "Apprise").err
+
+
+def test_one_edit_all_over_a_site_is_told_once():
+    def note(number, host, new):
+        edits = [Edit("Seats 20", new)]
+        return Note(Event(number, "0", f"http://{host}/{number}", "Course", "changed", moment(0), edits=edits))
+
+    notes = [note(n, "b.test" if n in (3, 4) else "a.test", "Full" if n == 5 else "Seats 30") for n in range(1, 11)]
+    (digest,) = digests("courses", notes, 4000)
+    assert (digest.title, digest.sequence, digest.body.count("Changed: ")) == ("courses: 10 changed", 10, 4)
+    assert "the same change on 6 more pages of this site" in digest.body
+    assert [each.sequence for each in digests("courses", notes, 200)] == [2, 4, 10]

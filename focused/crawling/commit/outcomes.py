@@ -44,7 +44,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     db, keys = step.db, [outcome.entry.key for outcome in outcomes]
     stored = db.pages.get_many(keys)
     fitting = Fitting(db, outcomes)
-    fitting.fit(step.topics[0].analyser)
+    fitting.fit(step.topics[0].analyser, stored)
     screen(step, outcomes, stored)
     set_apart(db, outcomes)
     rows = [_after(step, outcome) for outcome in outcomes]

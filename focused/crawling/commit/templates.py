@@ -1,6 +1,6 @@
 """Fitting fetched pages to their site's template, and keeping count of what it has yet to learn from."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,6 +15,7 @@ from focused.store import Database
 from focused.store.pages import StoredPage
 from focused.store.templates import Site
 
+_MAY_BE_A_LIST = 0.25
 _unpacked = lru_cache(256)(SiteTemplate.from_bytes)
 
 
@@ -27,9 +28,10 @@ class Fitting:
         self._sites = db.templates.sites({each.entry.host for each, _ in self._pages}) if self._pages else {}
         self._rules = [rules_for(analysis.page) for _, analysis in self._pages]
 
-    def fit(self, analyser: Analyser) -> None:
+    def fit(self, analyser: Analyser, stored: Mapping[int, StoredPage]) -> None:
         for (outcome, old), rules in zip(self._pages, self._rules, strict=True):
-            page = _unpacked(self._sites[outcome.entry.host].rules).fit(old.page, rules)
+            page = _still_a_list(old.page, stored.get(outcome.entry.key))
+            page = _unpacked(self._sites[outcome.entry.host].rules).fit(page, rules)
             if page is not old.page:
                 outcome.analysis = replace(old, page=page, terms=analyser.terms_of(page))
                 outcome.analysis.packed = old.packed and old.packed._replace(page=pack_page(page))
@@ -48,6 +50,12 @@ class Fitting:
         self._db.templates.save_pages(rows)
         self._db.templates.save(grown.values())
         return list(grown.values())
+
+
+def _still_a_list(page: Page, stored: StoredPage | None) -> Page:
+    """A front page reads like an article on the day that its newest entry is long."""
+    is_in_doubt = page.page_type != "list" and page.list_probability >= _MAY_BE_A_LIST
+    return replace(page, page_type="list") if is_in_doubt and stored and stored.page().page_type == "list" else page
 
 
 def template_of(db: Database, host: str) -> SiteTemplate:
