@@ -1,21 +1,25 @@
 """Several workers on one crawl, coordinated by the store and nothing else.
 
-Writers take turns, so each step sees all earlier ones whole. At the end of each, a worker renews its lease, evens out
-the hosts, marks the hosts that it gave new links, and reads the marks that others left on its own.
+Workers commit side by side. Each writes the rows of its own hosts, and leaves in the inbox what it has for the others.
+Only the last statements of a step, which count its pages, hold the run's row. A step that may touch any host, as for
+the user's commands, waits until it is alone.
 """
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import ceil, inf
+from math import inf
 
 from focused.crawling.blocks import apply_blocks
-from focused.crawling.step import Step
+from focused.crawling.commit.delivery import deliver
+from focused.crawling.step import Owner, Step
 from focused.frontier.dispatch import Dispatch
-from focused.records.entry import Entry, State
+from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import Outcome
 from focused.records.priority import NOTHING, Priority
 from focused.store import Database
+from focused.store.inbox import Letter, LetterKind
+from focused.store.topics import RENEWAL
 from focused.store.workers import Worker
 
 POLL_INTERVAL = 0.25
@@ -28,13 +32,13 @@ _BALANCING_SECONDS_A_HOST = 1e-4  # counting hosts takes time, so the more there
 class _News:
     """What one step learned. It takes effect after the commit."""
 
-    seen: int
     lease_ends: float
     allowance: float
     claimed: dict[str, float] = field(default_factory=dict)  # host: when its rest ends
     best_by_topic: dict[str, dict[str, Priority]] = field(default_factory=dict)
     others_best: dict[str, float] = field(default_factory=dict)
     workers: int = 1
+    has_news: bool = False  # for this worker's own hosts
     is_over: bool = False
 
 
@@ -43,60 +47,98 @@ class Cluster:
         self.run, self.dispatch, self.lease = run, dispatch, lease
         self.id = db.workers.add(run, lease)
         self.owned: set[str] = set()
-        self.news = _News(seen=0, lease_ends=-inf, allowance=0)
+        self.news = _News(lease_ends=-inf, allowance=0)
         self._pending = self.news
         self._is_in_step = False
-        self._strategy_revisions: dict[str, int] = {}
+        self._others: list[Worker] = []
+        self._regained: dict[str, float] = {}
+        self._judged: set[int] = set()  # in the last step
         self._balanced_at, self._host_count = -inf, 0
         dispatch.may_fetch_until = -inf
 
-    def catch_up(self, step: Step, is_poll: bool) -> None:
+    def owns(self, outcomes: Sequence[Outcome]) -> bool:
+        """As far as this worker knows."""
+        hosts = {each.entry.host for each in outcomes if each.entry.kind != Kind.ROBOTS}
+        return not self._is_in_step and hosts <= self.owned
+
+    def enter(self, step: Step, is_beside: bool) -> bool:
+        """The first thing in a step. False if the lease has run out, so that the step must be made alone."""
+        db, has_lease = step.db, step.db.workers.hold(self.id)
+        if is_beside and not has_lease:
+            return False
+        if not has_lease:
+            db.workers.add(self.run, self.lease, self.id)
+        self._others = [worker for worker in db.workers.drop_expired() if worker.id != self.id]
+        self._regained = {}
+        if self._is_in_step or not has_lease:  # our last step broke off
+            self._give_up(self.owned)
+            self._regained = db.workers.hosts_of(self.id)
+        self._is_in_step = True
+        step.owner = Owner(self.id, self.owned, bool(self._others)) if is_beside else None
+        return True
+
+    def catch_up(self, step: Step) -> None:
         """Take what other workers have learned since this one last wrote."""
-        step.pages = step.db.pages.last_number()
-        revisions = step.db.topics.revisions()
+        db = step.db
+        step.pages, revisions = db.pages.last_number(), db.topics.revisions()
         for topic in step.topics:
-            known = (topic.judge.revision, self._strategy_revisions.get(topic.name, 0))
-            if known != (revisions.get((topic.name, "classifier")), revisions.get((topic.name, "strategy"), 0)):
-                topic.restore(step.db)
-            if is_poll:
-                apply_blocks(step.db, topic)
+            has_new_strategy = topic.strategy_revision != revisions.get((topic.name, "strategy"), 0)
+            if topic.judge.revision != revisions.get((topic.name, "classifier")):
+                topic.restore(db)
+                if terms := db.pages.terms(self._judged):  # the renewal may have passed them before their commit
+                    step.judge_again(topic, terms)
+            elif has_new_strategy:
+                topic.restore_strategy(db)
+            if has_new_strategy:
+                topic.wants_rescoring = topic.is_strategy_anothers = True
+            topic.is_renewing = (topic.name, RENEWAL) in revisions
+        if step.owner is None:
+            for topic in step.topics:
+                apply_blocks(db, topic)
+            deliver(step, db.inbox.take_requests())
 
     def still_ours(self, step: Step, outcomes: Sequence[Outcome]) -> list[Outcome]:
         """After a lost lease, or a commit whose answer was lost, a fetch may have been recorded already."""
         rows = step.db.queue.entries(outcome.entry.key for outcome in outcomes)
         return [each for each in outcomes if each.entry.key not in rows or rows[each.entry.key].state == State.QUEUED]
 
-    def share(self, step: Step, settled: Sequence[Entry], best_by_topic: dict[str, dict[str, Priority]]) -> None:
-        """The last thing in a step. `best_by_topic` has every host of the topics that were scored again."""
-        db, frontier = step.db, self.dispatch.frontier
-        workers = db.workers.drop_expired()
-        others = [worker for worker in workers if worker.id != self.id]
-        still_held = {}
-        if len(others) == len(workers) or self._is_in_step:  # our lease ran out, or our last step broke off
-            self._give_up(self.owned)
-            still_held = db.workers.hosts_of(self.id)
-        self._is_in_step = True
-        touched = {entry.host for _, scored in step.offers for entry, _ in scored} - self.owned
-        stamp = db.workers.mark(touched.union(step.withdrawn_from, *best_by_topic.values()))
-        news = _News(stamp, self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf, workers=len(others) + 1)
-        if step.steady - self._balanced_at >= self._host_count * _BALANCING_SECONDS_A_HOST:
-            news.claimed = self._balance(step, others)
-        news.claimed |= still_held
-        news.claimed = {name: until + step.skew for name, until in news.claimed.items()}
-        changed = db.workers.marked_since(self.id, self.news.seen) | news.claimed.keys()
-        for name in frontier.lanes if changed else ():
+    def share(self, step: Step, rescored: dict[str, dict[str, Priority]]) -> None:
+        """Send and receive. `rescored` has every host of the topics that a step alone has scored again."""
+        db, news = step.db, _News(self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf)
+        touched = (step.offered_hosts() - self.owned).union(step.withdrawn_from, *rescored.values())
+        step.letters += [Letter(name, LetterKind.NEWS) for name in touched]
+        has_new_hosts = db.workers.register({letter.host for letter in step.letters})
+        db.inbox.post(step.letters)
+        pause = max(self._host_count * _BALANCING_SECONDS_A_HOST, 0 if has_new_hosts else POLL_INTERVAL)
+        news.claimed = self._balance(step) if step.steady - self._balanced_at >= pause else {}
+        news.claimed = {name: until + step.skew for name, until in (news.claimed | self._regained).items()}
+        step.owner = step.owner and step.owner._replace(hosts=self.owned | news.claimed.keys())
+        deliver(step, letters := db.inbox.take_own(self.id))
+        changed = {letter.host for letter in letters if letter.kind == LetterKind.NEWS} | news.claimed.keys()
+        changed |= self.owned if step.rescored else set()
+        for name in self.dispatch.frontier.lanes if changed else ():
             news.best_by_topic[name] = dict.fromkeys(changed, NOTHING) | db.evidence.best_by_host(name, changed)
-        for worker in others:
+        for worker in self._others:
             for name, best in json.loads(worker.best).items():
                 news.others_best[name] = max(best, news.others_best.get(name, -inf))
-        best = self.dispatch.best_soon()
-        has_news = bool(changed or step.errands or any(scored for _, scored in step.offers))
-        is_busy = has_news or self.dispatch.has_work()
-        reserved = self._reserve(step, news, others, settled, has_news)
-        db.workers.renew(Worker(self.id, self.run, is_busy, reserved, stamp, json.dumps(best)), self.lease)
-        news.is_over = not (is_busy or any(worker.is_busy for worker in others) or db.workers.has_unseen_marks())
-        self._strategy_revisions = {key[0]: n for key, n in db.topics.revisions().items() if key[1] == "strategy"}
-        self._pending = news
+        news.has_news = bool(changed or step.errands or any(scored for _, scored in step.offers))
+        is_busy = news.has_news or self.dispatch.has_work()
+        if step.owner is None:
+            db.workers.extend_leases()
+        db.workers.renew(self.id, self.lease, is_busy, json.dumps(self.dispatch.best_soon()))
+        news.workers, news.is_over = len(self._others) + 1, not (is_busy or db.workers.is_work_left())
+        self._pending, self._judged = news, step.judged
+
+    def reserve(self, step: Step, fetched: int, settled: Sequence[Entry]) -> None:
+        """Pages are set aside before they are fetched, so that all the workers together keep to the budget."""
+        dispatch, news = self.dispatch, self._pending
+        if (limit := dispatch.budget.options.max_pages) is None:
+            return
+        with dispatch.lock:
+            dispatch.allowance = min(dispatch.allowance, dispatch.pages_out())  # until the answer is in
+            out = dispatch.pages_out(without=settled)
+            wants_more = news.has_news or (dispatch.has_work() and not dispatch.is_outbid())
+        news.allowance = step.db.workers.reserve(self.id, out, 2 * dispatch.concurrency * wants_more, limit - fetched)
 
     def apply(self) -> None:
         """After the commit, under the dispatch's lock."""
@@ -117,13 +159,18 @@ class Cluster:
         self.dispatch.may_fetch_until, self.dispatch.allowance = news.lease_ends, news.allowance
         self.dispatch.others_best = news.others_best
 
-    def leave(self, db: Database) -> bool:
-        """Return whether this was the last worker."""
+    def leave(self, step: Step) -> bool:
+        """In a step alone. Return whether this was the last worker."""
+        db = step.db
         db.workers.remove(self.id)
-        return not db.workers.drop_expired()
+        if others := db.workers.drop_expired():
+            db.workers.register(step.offered_hosts())
+            db.inbox.post([Letter(host, LetterKind.NEWS) for host in step.offered_hosts()])
+            db.workers.extend_leases()
+        return not others
 
-    def _balance(self, step: Step, others: Sequence[Worker]) -> dict[str, float]:
-        counts = step.db.workers.count_hosts()
+    def _balance(self, step: Step) -> dict[str, float]:
+        counts, others = step.db.workers.count_hosts(), self._others
         self._balanced_at, self._host_count = step.steady, sum(counts.values())
         fair, rest = divmod(self._host_count, len(others) + 1)
         fair += bool(rest) and all(counts.get(worker.id, 0) >= fair for worker in others)
@@ -148,23 +195,3 @@ class Cluster:
                     lane.refill(name, [], NOTHING)
             self.dispatch.frontier.wanted = {pair for pair in self.dispatch.frontier.wanted if pair[1] not in hosts}
             self.owned = self.owned - hosts
-
-    def _reserve(
-        self, step: Step, news: _News, others: Sequence[Worker], settled: Sequence[Entry], wants_more: bool
-    ) -> int:
-        """Pages are set aside before they are fetched, so that all the workers together keep to the budget."""
-        run, budget = step.db.runs.get(self.run), self.dispatch.budget
-        budget.fetched, budget.relevant = run.fetched, run.relevant
-        if budget.options.max_pages is None:
-            return 0
-        free = budget.options.max_pages - run.fetched - sum(worker.reserved for worker in others)
-        with self.dispatch.lock:
-            out = self.dispatch.pages_out(without=settled)
-            wanted = (
-                ceil(free / (len(others) + 1))
-                if wants_more or (self.dispatch.has_work() and not self.dispatch.is_outbid())
-                else 0
-            )
-            news.allowance = reserved = max(out, min(wanted, 2 * self.dispatch.concurrency))
-            self.dispatch.allowance = min(self.dispatch.allowance, reserved)
-        return reserved

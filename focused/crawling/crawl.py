@@ -2,18 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from math import inf
 
 import numpy as np
 
 from focused.crawling import cluster
+from focused.crawling.blocks import apply_blocks
 from focused.crawling.cluster import Cluster
 from focused.crawling.commit.outcomes import record
 from focused.crawling.commit.own_requests import Keys
 from focused.crawling.hooks import RunContext, hooks_for
 from focused.crawling.learning.pacing import Pacing
 from focused.crawling.maintenance import Maintenance
+from focused.crawling.run_count import RunCount
 from focused.crawling.setup.definitions import stored_analyser, stored_topics
 from focused.crawling.setup.rereading import read_again
 from focused.crawling.setup.starting import start_run
@@ -90,7 +92,7 @@ class Crawl:
             step.seeded_names = db.hosts.seeded_names()
             soon = db.queue.in_state(State.DEFERRED, spider, step.steady + RETRY_PATIENCE, None, _RETRIES_LOOKED_AT)
             self.tally.stay_until = max((entry.due_at or 0 for entry in soon), default=-inf)
-            self._relevant_before = db.verdicts.count_relevant(self.names) - run.relevant
+            self._count = RunCount(db, run, self.names)
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
             if last_run and not is_joining and last_run.seen_at > step.now:  # the clock was set back since
@@ -98,6 +100,9 @@ class Crawl:
             for host, until in db.hosts.backing_off(step.now).items():
                 self.frontier.hosts[host].backoff_until = until + step.skew
             self._cluster = Cluster(db, run.id, self._dispatch, self.options.lease) if store.is_shared else None
+            if self._cluster:
+                db.workers.register_fetched()
+                self._cluster.enter(step, is_beside=False)
             best_by_topic = self._end_step(step, ())
         self._apply(step, (), best_by_topic)
         self.budget.started_at = run.started_at + step.skew if is_joining else clock()
@@ -138,12 +143,12 @@ class Crawl:
         """Commit outcomes together, and learn from them."""
         for outcome in outcomes:
             self.release(outcome.entry)
-        with self._step(outcomes) as step:
+        with self._step(outcomes, alone=any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes)) as step:
             taken = self._cluster.still_ours(step, outcomes) if self._cluster else outcomes
             with self._dispatch.lock:
                 step.findings = self._outages.observe(step.db, taken, step.steady, self._owns)
             taken = step.findings.outcomes
-            revisions, pages_before = [topic.judge.revision for topic in self.active], step.pages
+            pages_before = step.pages
             for hook in self.hooks:
                 hook.preview(step, taken)
             record(step, taken)
@@ -153,11 +158,7 @@ class Crawl:
             self._pacing.after_pages(step, step.pages - pages_before)
             self._maintenance.tell_hooks(step, taken)
             fetched = [each for each in taken if each.is_page]
-            relevant = sum(each.is_new_and_relevant(self.names) for each in fetched)
-            if step.has_judged_again or revisions != [topic.judge.revision for topic in self.active]:
-                in_run = max(step.db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
-                relevant = in_run - step.db.runs.get(self._run).relevant
-            step.totals = step.db.runs.advance(self._run, len(fetched), relevant, step.now)
+            step.fetched, step.relevant = len(fetched), sum(each.is_new_and_relevant(self.names) for each in fetched)
         self.tally.count(taken)
         own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
         self.tally.note_retries(taken, own_faults, step.steady)
@@ -169,7 +170,7 @@ class Crawl:
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
-        with self._step() as step:
+        with self._step(alone=True) as step:
             starts = list(map(Keys(step.db, starts).apart, starts))
             for topic in self.active if not self.options.refresh else ():
                 step.start_from(topic, starts)
@@ -190,14 +191,18 @@ class Crawl:
                 best = db.evidence.best_of_host(topic, host, self.spider, size)
                 with self._dispatch.lock:
                     frontier.refill(topic, host, best, size)
-            must_write = is_poll and (self._cluster or now - self._written_at > HEARTBEAT or db.topics.has_commands())
-        is_sources_turn = self._is_sources_turn()
-        if must_write or now >= self._due_at() or is_sources_turn:
-            with self._step(is_poll=True) as step:
-                if step.db.topics.has_commands():
+            has_commands = is_poll and db.topics.has_commands()
+            for state in self.topics if is_poll and self._cluster else ():
+                apply_blocks(db, state)
+        is_sources_turn, is_learning = self._is_sources_turn(), any(topic.is_renewing for topic in self.topics)
+        is_silent = now - self._written_at >= (cluster.POLL_INTERVAL if self._cluster else HEARTBEAT)
+        if has_commands or (is_poll and (is_silent or is_learning)) or now >= self._due_at() or is_sources_turn:
+            with self._step(alone=has_commands or is_sources_turn) as step:
+                if has_commands:
                     apply_commands(step)
+                if step.owner or not self._others_are_there():
+                    self._pacing.after_pages(step, 0)
                 maintenance.release_what_is_due(step, self.options.watch)
-                step.db.runs.advance(self._run, 0, 0, step.now)
                 if is_sources_turn:
                     maintenance.turn_to_sources(step)
         if is_poll:
@@ -222,11 +227,11 @@ class Crawl:
         with self.store.write() as db:
             step = self._new_step(db)
             if self._cluster:
-                self._cluster.catch_up(step, is_poll=False)
-            if self._cluster is None or self._cluster.leave(db):
+                self._cluster.catch_up(step)
+            if self._cluster is None or self._cluster.leave(step):
                 self._pacing.end(step)
                 db.runs.stop(self._run, reason, step.now)
-                self.budget.relevant = max(db.verdicts.count_relevant(self.names) - self._relevant_before, 0)
+                self.budget.relevant = self._count.relevant(db)
 
     def _heed_outages(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         rests = self.frontier.hosts.long_backoffs({each.entry.host for each in outcomes}, step.steady)
@@ -238,6 +243,9 @@ class Crawl:
 
     def _owns(self, host: str) -> bool:
         return self._cluster is None or host in self._cluster.owned
+
+    def _others_are_there(self) -> bool:
+        return self._cluster is not None and self._cluster.news.workers > 1
 
     def _others_are_busy(self) -> bool:
         return self._cluster is not None and not self._cluster.news.is_over
@@ -260,11 +268,18 @@ class Crawl:
         return step
 
     @contextmanager
-    def _step(self, outcomes: Sequence[Outcome] = (), is_poll: bool = False) -> Iterator[Step]:
-        with self.store.write(patience=self.options.lease / 2) as db:
-            step = self._new_step(db)
-            if self._cluster:
-                self._cluster.catch_up(step, is_poll)
+    def _step(self, outcomes: Sequence[Outcome] = (), alone: bool = False) -> Iterator[Step]:
+        team = self._cluster
+        alone |= self._maintenance.awaits_examples or any(hook.writes_alone for hook in self.hooks)
+        with ExitStack() as transaction:
+            for is_beside in (True, False) if team and team.owns(outcomes) and not alone else (False,):
+                transaction.close()
+                db = transaction.enter_context(self.store.write(self.options.lease / 2, beside=is_beside))
+                step = self._new_step(db)
+                if team is None or team.enter(step, is_beside):
+                    break
+            if team:
+                team.catch_up(step)
                 if self._maintenance.awaits_examples:
                     self._maintenance.take_examples(step)
             yield step
@@ -275,11 +290,15 @@ class Crawl:
         self._apply(step, outcomes, best_by_topic)
 
     def _end_step(self, step: Step, outcomes: Sequence[Outcome]) -> dict[str, dict[str, Priority]]:
-        best_by_topic = {name: step.db.evidence.best_by_host(name) for name in step.rescored if name in self.names}
-        if self._cluster is None:
-            return best_by_topic
-        self._cluster.share(step, [outcome.entry for outcome in outcomes], best_by_topic)
-        return {}
+        team, db = self._cluster, step.db
+        rescored = step.rescored.intersection(self.names) if step.owner is None else ()
+        best_by_topic = {name: db.evidence.best_by_host(name) for name in rescored}
+        if team:
+            team.share(step, best_by_topic)
+        self._count.add(step)
+        if team:
+            team.reserve(step, self._count.totals[0], [outcome.entry for outcome in outcomes])
+        return {} if team else best_by_topic
 
     def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, Priority]]) -> None:
         """Tell the frontier what the store now holds."""
@@ -293,8 +312,7 @@ class Crawl:
             self.pages = step.pages
             if any(outcome.download or outcome.is_page for outcome in outcomes):
                 frontier.hosts.answered_at = step.steady
-            if step.totals and not team:
-                self.budget.fetched, self.budget.relevant = step.totals
+            self.budget.fetched, self.budget.relevant = self._count.totals
             for outcome in outcomes:
                 frontier.settle(outcome.entry, outcome.change is Change.NEW)
             for origin, rules in step.rules:
@@ -308,6 +326,8 @@ class Crawl:
             if team:
                 team.apply()
                 self._maintenance.sources_may_have_more |= self._maintenance.has_sources and self._others_are_busy()
+                if team.news.claimed:  # their retries may be due
+                    self._maintenance.retry_at = step.steady
             self._set_limits()
 
     def _set_limits(self) -> None:

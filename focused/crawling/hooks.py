@@ -35,6 +35,11 @@ class CrawlHook(LinkHook):
         """None, if the run does not use the feature."""
         return [cls()]
 
+    @property
+    def writes_alone(self) -> bool:
+        """What it makes of outcomes may concern any host, so the workers of such a crawl take turns."""
+        return type(self).preview is not CrawlHook.preview or type(self).hear is not CrawlHook.hear
+
     def prepare(self, step: Step) -> None:
         """A run starts, and has done nothing yet."""
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from math import inf
 
 from focused.crawling.blocks import apply_blocks, review_scope
+from focused.crawling.commit.delivery import deliver
 from focused.crawling.hooks import CrawlHook, RequestSource
 from focused.crawling.learning.review import collect_examples, review
 from focused.crawling.steering import apply_commands, learn_labels
@@ -58,6 +59,7 @@ class Maintenance:
             else:
                 review_scope(step, topic, with_listings=topic in self.active)
             step.rescored.add(topic.name)
+        deliver(step, step.db.inbox.take_requests())  # what a crawl that was killed has left
         apply_commands(step)
         # The trouble may be over. A rest that a host asked for still holds.
         for waiting in self._batches(step, State.DEFERRED, None) if not is_joining else ():
@@ -87,9 +89,9 @@ class Maintenance:
     def release_what_is_due(self, step: Step, is_watching: bool) -> None:
         if is_watching and step.steady >= self.revisit_at:
             self.queue_revisits(step, is_watching)
-        if due := step.db.queue.in_state(State.DEFERRED, self.spider, step.steady, None, _BATCH):
+        if due := step.db.queue.in_state(State.DEFERRED, self.spider, step.steady, None, _BATCH, step.worker):
             step.requeue(due)
-        self.retry_at = step.db.queue.next_due(State.DEFERRED, self.spider) or inf
+        self.retry_at = step.db.queue.next_due(State.DEFERRED, self.spider, step.worker) or inf
 
     def take_examples(self, step: Step) -> None:
         """When the last example is in, the topic is whole: what was judged without it is judged again."""
@@ -104,11 +106,12 @@ class Maintenance:
 
     def fetch_pruned_bodies(self, step: Step) -> None:
         """New verdicts may want a page whose body was dropped. Its validators would get only a 304."""
-        if (revisions := [topic.judge.revision for topic in step.topics]) == self._revisions:
+        revisions = [topic.judge.revision for topic in step.topics]
+        if revisions == self._revisions or any(topic.is_renewing for topic in step.topics):
             return
         self._revisions = revisions
         entries = step.db.queue.entries(step.db.of(PrunableQueries).pruned_but_relevant() - self._refetched).values()
-        if wanted := [entry for entry in entries if entry.spider in (None, self.spider)]:
+        if wanted := [entry for entry in entries if entry.spider in (None, self.spider) and step.owns(entry.host)]:
             self._refetched.update(entry.key for entry in wanted)
             step.revisit(self.active[0], [replace(entry, etag=None, last_modified=None) for entry in wanted])
 
@@ -117,7 +120,7 @@ class Maintenance:
             self.schedule.watched = watched_keys(step.db, [topic.definition for topic in self.active])
             self._watched_until = step.steady + self.schedule.interval / 2
             step.db.watching.make_due_within(
-                self.schedule.watched, self.schedule.interval, step.now, self.schedule.is_set
+                self.schedule.watched, self.schedule.interval, step.now, self.schedule.is_set, step.worker
             )
         # Pages that are gone have left the state DONE, and are the only others with a due time.
         states, due_by = (State.DONE, State.FAILED, State.SKIPPED, State.REDIRECTED), inf if everything else step.now
@@ -127,6 +130,6 @@ class Maintenance:
 
     def _batches(self, step: Step, state: State, due_by: float | None) -> Iterator[list[Entry]]:
         after = None
-        while batch := step.db.queue.in_state(state, self.spider, due_by, after, _BATCH):
+        while batch := step.db.queue.in_state(state, self.spider, due_by, after, _BATCH, step.worker):
             yield batch
             after = batch[-1].key

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import StrEnum
 
 from focused.crawling.blocks import apply_blocks, review_scope, withdraw
-from focused.crawling.learning.review import collect_examples, refit, rescore, review
+from focused.crawling.learning.review import collect_examples, order_refit, review
 from focused.crawling.setup.editing import drop_block
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
@@ -83,5 +83,4 @@ def learn_labels(step: Step, topic: TopicState) -> None:
     if step.pages <= _MOST_PAGES_REVIEWED:
         review(step, topic)
     else:
-        refit(step, topic)
-        rescore(step, topic)
+        order_refit(step, topic)

@@ -1,7 +1,9 @@
 """One transaction of a crawl, and the changes to the queue that it makes."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from focused.crawling.topic_state import TopicState
 from focused.frontier.addresses import name_of
@@ -15,8 +17,18 @@ from focused.records.evidence import EvidenceRow
 from focused.records.feature import Reach
 from focused.records.priority import Priority, Tier
 from focused.records.reason import Reason
+from focused.records.terms import Terms
 from focused.store import Database
+from focused.store.inbox import Letter
 from focused.store.templates import Site
+
+
+class Owner(NamedTuple):
+    """A worker that writes beside others."""
+
+    id: int
+    hosts: Container[str]
+    has_company: bool
 
 
 @dataclass(slots=True)
@@ -34,9 +46,14 @@ class Step:
     skew: float = 0.0  # how far the system's clock was set back since the run began
     schedule: Schedule = field(default_factory=Schedule)
     findings: Findings = field(default_factory=Findings)  # about outages
-    totals: tuple[int, int] | None = None  # the run's pages and relevant pages, if the step added any
+    owner: Owner | None = None  # None: it writes alone, and so may write for any host
+    letters: list[Letter] = field(default_factory=list)  # for hosts that it does not own
+    fetched: int = 0  # these two are added to the run's
+    relevant: int = 0
+    passed_links: Counter[Reason] = field(default_factory=Counter)
+    judged: set[int] = field(default_factory=set)  # keys
     has_new_revisits: bool = False
-    has_judged_again: bool = False  # some earlier pages, whose content is another now
+    has_judged_again: bool = False  # some earlier pages
     grown_sites: list[Site] = field(default_factory=list)  # their templates have more to learn from
     seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)
@@ -50,6 +67,32 @@ class Step:
     def steady(self) -> float:
         """The time by the clock that waits go by. `now` is the calendar's, for the dates that are stored."""
         return self.now + self.skew
+
+    @property
+    def worker(self) -> int | None:
+        return self.owner.id if self.owner else None
+
+    @property
+    def has_company(self) -> bool:
+        return self.owner is not None and self.owner.has_company
+
+    def owns(self, host: str) -> bool:
+        return self.owner is None or host in self.owner.hosts
+
+    def offered_hosts(self) -> set[str]:
+        return {entry.host for _, scored in self.offers for entry, _ in scored}
+
+    def may_learn(self, topic: TopicState, waits: bool = False) -> bool:
+        """One worker at a time saves what a topic has learned, and only on top of the latest classifier."""
+        if not self.has_company:
+            return True
+        if not self.db.workers.take_turn(f"learning {topic.name}", waits):
+            return False
+        return waits or self.db.topics.revisions().get((topic.name, "classifier")) == topic.judge.revision
+
+    def judge_again(self, topic: TopicState, terms: Mapping[int, Terms]) -> None:
+        self.db.verdicts.save(topic.name, topic.judge.verdicts(terms))
+        self.has_judged_again = True
 
     def save_evidence(self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry]) -> None:
         self.db.evidence.save(topic, rows)

@@ -16,7 +16,7 @@ from focused.records.evidence import EvidenceRow
 from focused.records.page import Page, Verdict
 from focused.records.terms import Arrays, Ints, Terms
 from focused.store import Database
-from focused.store.topics import LearnedState
+from focused.store.topics import RENEWAL, LearnedState
 from focused.strategies import Candidates, Strategy
 from focused.strategies.registry import make_strategy
 from focused.topics.added import AddedFields
@@ -77,7 +77,10 @@ class TopicState:
         self.choose_strategy = choose_strategy
         self.strategy = choose_strategy(topic)
         self.fitted_on = 0  # how many pages there were when the classifier was last fitted
+        self.is_renewing = False  # some stored verdicts are by an earlier classifier
         self.wants_rescoring = False
+        self.strategy_revision = 0
+        self.is_strategy_anothers = False  # another worker saved it, so this one need not
         self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
         self.estimate: tuple[int, float] | None = None  # the relevant pages found, and how many are left
         self._languages: tuple[int, frozenset[str]] | None = None  # with the judge's revision
@@ -112,8 +115,17 @@ class TopicState:
         judge, state = stored_judge(db, self.definition, self.analyser), db.topics.progress(self.name, "classifier")
         assert judge and state, "a reviewed topic has a classifier"
         self.judge, self.fitted_on = judge, state.pages
-        if self.has_current_evidence(db) and (learned := db.topics.state(self.name, "strategy")):
+        self.is_renewing = db.topics.progress(self.name, RENEWAL) is not None
+        self.restore_strategy(db)
+
+    def restore_strategy(self, db: Database) -> None:
+        learned = db.topics.state(self.name, "strategy")
+        self.strategy_revision = learned.revision if learned else 0
+        if learned and self.has_current_evidence(db):
             self.strategy.restore(learned.arrays)
+
+    def note_learning(self) -> None:
+        self.wants_rescoring, self.is_strategy_anothers = True, False
 
     def fit(self, db: Database) -> None:
         """Fit the classifier to the examples, the labels and the pages so far. The caller renews the verdicts."""
@@ -127,9 +139,8 @@ class TopicState:
     def save_strategy(self, db: Database, pages: int) -> None:
         if arrays := self.strategy.state():
             before = db.topics.progress(self.name, "strategy")
-            db.topics.save_state(
-                self.name, "strategy", LearnedState(before.revision + 1 if before else 1, pages, arrays)
-            )
+            self.strategy_revision = before.revision + 1 if before else 1
+            db.topics.save_state(self.name, "strategy", LearnedState(self.strategy_revision, pages, arrays))
 
     def scores(
         self, candidates: Candidates, bonuses: Sequence[float], tiers: Sequence[int], view: "View"

@@ -73,11 +73,12 @@ class Index:
 
     def _up_to_date(self, rebuild: bool) -> tantivy.Index:
         with self.store.read() as db:
-            last, self._revision = db.changes.last_sequence(), db.readings.revision()
+            newest, self._revision = db.changes.last_sequence(), db.readings.revision()
+        last = self.store.settled_sequence()
         if not rebuild:
             with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):  # missing or damaged
                 state = json.loads(self._state.read_bytes())
-                if self._source().items() <= state.items() and state["sequence"] <= last:
+                if self._source().items() <= state.items() and state["sequence"] <= newest:
                     return self._follow(
                         tantivy.Index.open(str(self.folder)), state["sequence"], last, state["refitted"]
                     )
@@ -115,7 +116,7 @@ class Index:
             if self._progress:
                 self._progress(last - sequence)
             with self.store.read() as db:  # short, or a running crawl's log could not be emptied
-                changes = db.changes.log(sequence, limit=_BATCH, with_noindex=True, with_minor=True)
+                changes = db.changes.log(sequence, last + 1, limit=_BATCH, with_noindex=True, with_minor=True)
             self._replace(writer, list(dict.fromkeys(change.key for change in changes)))
             sequence = changes[-1].sequence if changes else last
             if sequence >= last:

@@ -42,6 +42,7 @@ def read_events(
     store: Store, wanted: Wanted = Wanted(), after: int = 0, before: int | None = None, newest_first: bool = False
 ) -> Iterator[Event]:
     """No transaction stays open while the caller works."""
+    before = store.settled_sequence() + 1 if before is None else before
     while True:
         with store.read() as db:
             batch = db.changes.log(

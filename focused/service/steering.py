@@ -8,6 +8,7 @@ import numpy as np
 
 from focused.crawling.blocks import apply_blocks, list_blocks, review_scope
 from focused.crawling.hooks import RunContext, hooks_for
+from focused.crawling.learning.review import finish_learning
 from focused.crawling.setup.definitions import stored_analyser, stored_topics
 from focused.crawling.steering import LABEL_VERBS, Verb, apply_commands
 from focused.crawling.step import Step
@@ -104,9 +105,9 @@ def send(store: Store, commands: Iterable[SteeringCommand]) -> None:
 
 
 def is_applied(store: Store) -> bool:
-    """Whether no command waits."""
+    """Whether every command has had its effect."""
     with store.read() as db:
-        return not db.topics.has_commands()
+        return not db.topics.is_learning()
 
 
 def steer(address: str, commands: Iterable[SteeringCommand]) -> bool:
@@ -120,7 +121,9 @@ def steer(address: str, commands: Iterable[SteeringCommand]) -> bool:
         with store.write() as db:
             if store.is_shared and db.workers.drop_expired():  # those that are left are crawling
                 return False
-            apply_commands(_resume(db))
+            apply_commands(step := _resume(db))
+            for topic in step.topics:
+                finish_learning(step, topic)
     return True
 
 

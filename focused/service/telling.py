@@ -39,8 +39,9 @@ class Teller:
             return [each for each, cursor in self._cursors.items() if is_ours and not self._tell(each, cursor)]
 
     def _tell(self, receiver: Receiver, cursor: str) -> bool:
+        last = self._store.settled_sequence()
         with self._store.read() as db:
-            after, last, topics = db.watching.cursor(cursor) or 0, db.changes.last_sequence(), stored_topics(db)
+            after, topics = db.watching.cursor(cursor) or 0, stored_topics(db)
         by_topic = (self._notes(topic, after, last + 1) for topic in topics)
         merged = merge(*by_topic, key=lambda note: note.event.sequence)
         notes = (next(same) for _, same in groupby(merged, lambda note: note.event.sequence))
@@ -96,7 +97,8 @@ def unseen_events(store: Store, wanted: Wanted) -> Iterator[Iterator[Event]]:
     """Those since the last call with these filters that came to its end."""
     cursor = f"unseen {wanted.relevant_only} {wanted.news_only} {wanted.topic or ''}"
     with store.read() as db:
-        after, last = db.watching.cursor(cursor) or 0, db.changes.last_sequence()
+        after = db.watching.cursor(cursor) or 0
+    last = max(after, store.settled_sequence())
     yield read_events(store, wanted, after, last + 1)
     _move(store, cursor, last)
 

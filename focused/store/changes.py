@@ -1,4 +1,4 @@
-"""The change sequence: every version of every page, in the order of their commits."""
+"""The change sequence: every version of every page, in order. Readers go up to `Store.settled_sequence`."""
 
 from typing import NamedTuple
 

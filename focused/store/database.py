@@ -17,6 +17,7 @@ from focused.store import migrations, postgres, schema, sqlite
 from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
 from focused.store.hosts import HostQueries
+from focused.store.inbox import InboxQueries
 from focused.store.items import ItemQueries
 from focused.store.pages import PageQueries
 from focused.store.private_sites import PrivateSiteQueries
@@ -44,6 +45,7 @@ class Database:
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
         self.changes = ChangeQueries(connection)
+        self.inbox = InboxQueries(connection)
         self.items = ItemQueries(connection)
         self.evidence = EvidenceQueries(connection)
         self.hosts = HostQueries(connection)
@@ -138,15 +140,18 @@ class Store:
         """A consistent view. It works while a crawl writes."""
         return self._transaction()
 
-    def write(self, patience: float = 0, durable: bool = False) -> AbstractContextManager[Database]:
+    def write(
+        self, patience: float = 0, durable: bool = False, beside: bool = False
+    ) -> AbstractContextManager[Database]:
         """Writers take turns, and what each writes is committed together or not at all.
 
         A shared store breaks off a writer that says nothing for `patience` seconds. What is `durable` outlasts a
-        power cut: it is for what cannot be fetched again.
+        power cut: it is for what cannot be fetched again. Those who write `beside` each other, in a shared store, wait
+        only for the others, and must keep to their own rows.
         """
         if self.folder and files.is_log_too_long(self.folder):
             self.empty_log()
-        return self._transaction(writes=True, durable=durable, patience_ms=int(patience * 1000))
+        return self._transaction(writes=True, durable=durable, beside=beside, patience_ms=int(patience * 1000))
 
     @contextmanager
     def _transaction(self, **options: Any) -> Iterator[Database]:
@@ -183,6 +188,11 @@ class Store:
         """Tells this store from every other, and from an earlier one at the same address."""
         with self.read() as db:
             return str(db.connection.scalar(select(schema.meta.c.value).where(schema.meta.c.name == "id")))
+
+    def settled_sequence(self) -> int:
+        """A transaction that begins after this call sees every change up to this number that there will ever be."""
+        with self.read() as db:
+            return postgres.settled_sequence(db.connection) if self.is_shared else db.changes.last_sequence()
 
     def size(self) -> int:
         """Bytes in use."""

@@ -10,6 +10,7 @@ from focused.records.priority import Priority, Tier
 from focused.store.queue import handled_by
 from focused.store.schema import evidence, queue, topics
 from focused.store.sql import KEYS, Queries, upsert
+from focused.store.workers import owned_by
 
 _COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
 _OF_TOPIC = evidence.c.topic == bindparam("topic_name")
@@ -53,6 +54,10 @@ class EvidenceQueries(Queries):
     def save(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
         upsert(self.connection, evidence, [(topic, *row) for row in sorted(rows)])
 
+    def add(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
+        """Add those that are new."""
+        upsert(self.connection, evidence, [(topic, *row) for row in sorted(rows)], update="")
+
     def save_scores(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
         upsert(self.connection, evidence, [(topic, *row) for row in rows], update="score = excluded.score")
 
@@ -77,11 +82,12 @@ class EvidenceQueries(Queries):
         return self.connection.execute(query, {"topic_name": topic}).scalar_one()
 
     def waiting(
-        self, topic: str, after: int | None = None, size: int | None = None
+        self, topic: str, after: int | None = None, size: int | None = None, worker: int | None = None
     ) -> Iterator[tuple[Sequence[EvidenceRow], list[str], list[int]]]:
         """The topic's queue in batches, in the order of its keys: the rows, their URLs and their depths."""
         query = select(*_COLUMNS, queue.c.url, queue.c.depth).join_from(evidence, queue, evidence.c.key == queue.c.key)
-        query = query.where(_OF_TOPIC, evidence.c.waiting == true()).order_by(evidence.c.key).limit(size or _BATCH)
+        query = query.where(_OF_TOPIC, evidence.c.waiting == true(), owned_by(evidence.c.host, worker))
+        query = query.order_by(evidence.c.key).limit(size or _BATCH)
         batch = query if after is None else query.where(evidence.c.key > after)
         while rows := self.connection.execute(batch, {"topic_name": topic}).all():
             yield [EvidenceRow(*row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]

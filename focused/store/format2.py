@@ -26,6 +26,13 @@ def rename_columns(connection: Connection) -> None:
     connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN rest_until TO backoff_until")
 
 
+def drop_marks(connection: Connection) -> None:
+    """By these the workers of format 1 told each other of new links. None is running now."""
+    connection.exec_driver_sql("DROP INDEX ix_hosts_mark")
+    connection.exec_driver_sql("ALTER TABLE hosts DROP COLUMN mark")
+    connection.exec_driver_sql("ALTER TABLE workers DROP COLUMN seen")
+
+
 def split_off_tiers(connection: Connection) -> None:
     """Format 1 wrote a tier as that many times 1e12, in both columns."""
     for tier in (Tier.EXAMPLE, Tier.SEED, Tier.DUE):
@@ -66,6 +73,7 @@ def code_reasons(connection: Connection) -> None:
 
 STEPS: list[Callable[[Connection], None]] = [
     rename_columns,
+    drop_marks,
     add_what_the_schema_has_gained,
     split_off_tiers,
     texts_to_blocks,

@@ -34,5 +34,5 @@ class HostQueries(Queries):
         self.connection.execute(update(hosts).values(backoff_until=hosts.c.backoff_until + seconds))
 
     def save_backoffs(self, until: Mapping[str, float]) -> None:
-        rows = [(name, None, 0, time) for name, time in until.items()]
+        rows = [(name, None, time) for name, time in sorted(until.items())]
         upsert(self.connection, hosts, rows, update="backoff_until = excluded.backoff_until")

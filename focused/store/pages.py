@@ -27,6 +27,8 @@ _WITH_VERSION = select(pages, versions.c.status, versions.c.headers, versions.c.
 _BODY = select(versions.c.body).where(versions.c.sequence == bindparam("sequence"))
 _BY_KEY = _WITH_VERSION.where(pages.c.key.in_(KEYS))
 _WITH_FEATURES = pages.join(features, pages.c.number == features.c.number)
+_TERMS = select(pages.c.key, features.c.terms).select_from(_WITH_FEATURES).where(pages.c.key.in_(KEYS))
+_LAST_NUMBER = select(func.max(pages.c.number))
 _COPIES = select(pages.c.key).where(pages.c.key.in_(KEYS), pages.c.copy_of.is_not(None))
 _ADD_VERSION = insert(versions).returning(versions.c.sequence)
 _ADD_PAGE = insert(pages).returning(pages.c.number)
@@ -131,7 +133,7 @@ class PageQueries(Queries):
 
     def last_number(self) -> int:
         """As good as the count, and it reads one row."""
-        return self.connection.scalar(select(func.max(pages.c.number))) or 0
+        return self.connection.scalar(_LAST_NUMBER) or 0
 
     def count_copies_and_gone(self) -> tuple[int, int]:
         row = self.connection.execute(select(func.count(pages.c.copy_of), func.count().filter(pages.c.gone))).one()
@@ -158,10 +160,6 @@ class PageQueries(Queries):
         """Originals with this title and about this much text, the closest in length first."""
         values = {"title_key": title_key, "length": length, "shortest": length * 3 // 4, "longest": length * 4 // 3}
         return list(self.connection.scalars(_NAMESAKES, values | {"limit": limit}))
-
-    def check_times(self, keys: Iterable[int]) -> dict[int, float]:
-        query = select(pages.c.key, pages.c.checked_at).where(pages.c.key.in_(KEYS))
-        return {row[0]: row[1] for row in self._with_keys(query, keys)}
 
     def numbers(self, keys: Iterable[int]) -> dict[int, int]:
         query = select(pages.c.key, pages.c.number).where(pages.c.key.in_(KEYS))
@@ -252,13 +250,13 @@ class PageQueries(Queries):
         for rows in self._in_order(_WITH_VERSION, after):
             yield [self._stored(row) for row in rows]
 
-    def term_batches(self) -> Iterator[dict[int, Terms]]:
-        for rows in self._in_order(select(pages.c.number, pages.c.key, features.c.terms).select_from(_WITH_FEATURES)):
-            yield {row[1]: Terms.from_bytes(row[2]) for row in rows}
+    def keys_after(self, number: int, size: int) -> dict[int, int]:
+        """The next pages in the order of first fetching: the key of each, by its number."""
+        query = select(pages.c.number, pages.c.key).where(pages.c.number > number).order_by(pages.c.number)
+        return {row[0]: row[1] for row in self.connection.execute(query.limit(size))}
 
     def terms(self, keys: Iterable[int]) -> dict[int, Terms]:
-        query = select(pages.c.key, features.c.terms).select_from(_WITH_FEATURES).where(pages.c.key.in_(KEYS))
-        return {row[0]: Terms.from_bytes(row[1]) for row in self._with_keys(query, keys)}
+        return {row[0]: Terms.from_bytes(row[1]) for row in self._with_keys(_TERMS, keys)}
 
     def sample(self, size: int) -> list[int]:
         """The keys of a uniform sample: keys are hashes, so the lowest are as good as any."""

@@ -1,6 +1,8 @@
 """A store in PostgreSQL, which several workers can share."""
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select
+from collections.abc import Collection
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
 from focused.records.errors import FocusedError
@@ -8,6 +10,15 @@ from focused.records.extras import require_extra
 
 SCHEMES = ("postgresql://", "postgres://")
 _WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
+# Sequence numbers are drawn in one order and committed in another. So a step that writes beside others holds a lock on
+# 2**62 plus a number that all of its own will exceed, and readers stop at the lowest such number.
+_LAST = "(SELECT coalesce(max(sequence), 0) FROM versions)"
+_BESIDE = f"pg_advisory_xact_lock_shared({_WRITERS_LOCK}), pg_advisory_xact_lock_shared({2**62} + {_LAST})"
+_SETTLED = f"""
+    SELECT least({_LAST}, min((classid::bigint << 32 | objid::bigint) - {2**62})) FROM pg_locks
+    WHERE locktype = 'advisory' AND objsubid = 1 AND classid::bigint >> 30 = 1
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
+_LOCK_NUMBERS = text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK}, n) FROM unnest(CAST(:numbers AS integer[])) AS n")
 _CONNECTION = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 _CONNECTION_ENCODING = {"client_encoding": "utf8"}  # or the driver gives bytes, and the encoding cannot even be asked
 
@@ -40,7 +51,8 @@ def open_database(url: URL) -> Engine:
         if options.get("writes"):
             # A writer that is frozen, or whose machine is gone, must not keep the others from their turn.
             patience = f"set_config('idle_in_transaction_session_timeout', '{options.get('patience_ms', 0):d}', true)"
-            connection.exec_driver_sql(f"SELECT {patience}, pg_advisory_xact_lock({_WRITERS_LOCK})")
+            locks = _BESIDE if options.get("beside") else f"pg_advisory_xact_lock({_WRITERS_LOCK})"
+            connection.exec_driver_sql(f"SELECT {patience}, {locks}")
         else:
             connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
 
@@ -71,6 +83,17 @@ def compact(engine: Engine) -> None:
         driver.execute("VACUUM versions")
 
 
-def take_turn(connection: Connection, name: str) -> bool:
+def take_turn(connection: Connection, name: str, waits: bool = False) -> bool:
     """It lasts as long as the transaction."""
-    return bool(connection.scalar(select(func.pg_try_advisory_xact_lock(func.hashtext(name)))))
+    lock = func.pg_advisory_xact_lock if waits else func.pg_try_advisory_xact_lock
+    return bool(connection.scalar(select(lock(func.hashtext(name)))) or waits)
+
+
+def lock_numbers(connection: Connection, numbers: Collection[int]) -> None:
+    """In one order for all, so that none waits in a circle."""
+    if numbers:
+        connection.execute(_LOCK_NUMBERS, {"numbers": sorted({number % 2**31 for number in numbers})})
+
+
+def settled_sequence(connection: Connection) -> int:
+    return int(connection.exec_driver_sql(_SETTLED).scalar_one())

@@ -9,6 +9,7 @@ from focused.records.entry import Entry, Kind, State
 from focused.records.reason import TEXT, Reason
 from focused.store.schema import evidence, passed_links, queue
 from focused.store.sql import KEYS, Queries, upsert
+from focused.store.workers import owned_by
 
 _MOST_LOGINS = 20
 _as_row = attrgetter(*queue.columns.keys())
@@ -48,9 +49,13 @@ class QueueQueries(Queries):
         dropped = delete(queue).where(queue.c.key.in_(list(keys)), is_unfetched).returning(queue.c.key)
         self.connection.execute(delete(evidence).where(evidence.c.key.in_(list(self.connection.scalars(dropped)))))
 
-    def in_state(self, state: State, spider: str, due_by: float | None, after: int | None, limit: int) -> list[Entry]:
+    def in_state(
+        self, state: State, spider: str, due_by: float | None, after: int | None, limit: int, worker: int | None = None
+    ) -> list[Entry]:
         """A batch of entries that have left the queue, in the order of their keys."""
-        query = select(queue).where(NOT_QUEUED, queue.c.state == state, handled_by(spider))
+        query = select(queue).where(
+            NOT_QUEUED, queue.c.state == state, handled_by(spider), owned_by(queue.c.host, worker)
+        )
         query = query.where(true() if due_by is None else queue.c.due_at <= due_by)
         query = query.where(true() if after is None else queue.c.key + 0 > after)
         return [Entry(*row) for row in self.connection.execute(query.order_by(queue.c.key + 0).limit(limit))]
@@ -65,9 +70,9 @@ class QueueQueries(Queries):
         query = select(queue).where(NOT_QUEUED, queue.c.spider == spider, is_login, queue.c.redirects == 0)
         return [Entry(*row) for row in self.connection.execute(query.limit(_MOST_LOGINS))]
 
-    def next_due(self, state: State, spider: str) -> float | None:
+    def next_due(self, state: State, spider: str, worker: int | None) -> float | None:
         query = select(func.min(queue.c.due_at)).where(NOT_QUEUED, queue.c.state == state, handled_by(spider))
-        due: float | None = self.connection.scalar(query)
+        due: float | None = self.connection.scalar(query.where(owned_by(queue.c.host, worker)))
         return due
 
     def count_by_state(self) -> dict[str, int]:

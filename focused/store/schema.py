@@ -259,8 +259,7 @@ hosts = Table(
     "hosts",
     metadata,
     name_column("host"),
-    Column("worker", Int64),
-    Column("mark", Int64, nullable=False, index=True),  # rises when another worker changes the host's queue
+    Column("worker", Int64, index=True),
     required("backoff_until", Double),
 )
 
@@ -272,9 +271,19 @@ workers = Table(
     required("run", Int64),
     required("is_busy", Boolean),
     required("reserved", Int64),
-    required("seen", Int64),
     required("best", Text),
     required("expires_at", Double),
+)
+
+# What waits for the worker that owns a host; the columns after the first are store.inbox.Letter.
+inbox = Table(
+    "inbox",
+    metadata,
+    _serial("id"),
+    required("host", Text),
+    required("kind", Text),
+    required("topic", Text),
+    required("data", LargeBinary),
 )
 
 # Patterns of URLs that turned out to have no end.

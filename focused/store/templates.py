@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import bindparam, delete, func, select, update
+from sqlalchemy import bindparam, delete, func, select, text, update
 
 from focused.store.schema import template_pages, templates
 from focused.store.sql import KEYS, Queries, upsert
 
 _BATCH = 2000
 _SITES = select(templates).where(templates.c.host.in_(bindparam("hosts", expanding=True)))
+_UNNUMBERED = -1
+_NUMBER = text(f"""
+    UPDATE template_pages SET revision = (SELECT greatest(max(revision), 0) + 1 FROM template_pages)
+    WHERE revision = {_UNNUMBERED}""")
 _SAME_REVISION = "teaches = excluded.teaches, rules = excluded.rules"
 
 
@@ -58,7 +62,12 @@ class TemplateQueries(Queries):
     def mark_revised(self, host: str, keys: Iterable[int]) -> None:
         """Their content is another now, and the change sequence does not show it."""
         statement = update(template_pages).where(template_pages.c.host == host, template_pages.c.key.in_(KEYS))
-        self._update_keys(statement.values(revision=self.last_revision() + 1), keys)
+        is_beside = self.connection.get_execution_options().get("beside")
+        self._update_keys(statement.values(revision=_UNNUMBERED if is_beside else self.last_revision() + 1), keys)
+
+    def number_revisions(self) -> None:
+        """Last in a step beside others, while it holds the run's row: the numbers then follow the commits."""
+        self.connection.execute(_NUMBER)
 
     def revised_since(self, revision: int) -> list[int]:
         return list(self.connection.scalars(select(template_pages.c.key).where(template_pages.c.revision > revision)))

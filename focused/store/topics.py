@@ -16,6 +16,7 @@ from focused.records.terms import Arrays
 from focused.store.schema import commands, examples, meta, states, topic_layers, topics
 from focused.store.sql import Queries, upsert
 
+RENEWAL = "renewal"  # the part of a topic's state that says how far its verdicts have followed its classifier
 _REVISIONS = select(states.c.topic, states.c.part, states.c.revision)
 
 
@@ -119,6 +120,10 @@ class TopicQueries(Queries):
 
     def has_commands(self) -> bool:
         return self.connection.scalar(select(commands.c.id).where(~commands.c.applied).limit(1)) is not None
+
+    def is_learning(self) -> bool:
+        """Whether a command waits, or verdicts have yet to follow a classifier."""
+        return self.has_commands() or any(part == RENEWAL for _, part in self.revisions())
 
     def waiting_commands(self) -> list[SteeringCommand]:
         query = select(commands.c.topic, commands.c.verb, commands.c.value).where(~commands.c.applied)

@@ -38,6 +38,10 @@ class VerdictQueries(Queries):
     def get(self, topic: str, keys: Iterable[int]) -> dict[int, Verdict]:
         return {row[0]: Verdict(row[1], row[2]) for row in self._with_keys(_BY_KEY, keys, topic_name=topic)}
 
+    def hold(self, topic: str, keys: Iterable[int]) -> list[int]:
+        """Those that no other worker is writing. None can now, until this transaction ends."""
+        return [row[0] for row in self._with_keys(_BY_KEY.with_for_update(skip_locked=True), keys, topic_name=topic)]
+
     def highest_score(self, key: int) -> float:
         query = select(func.max(verdicts.c.score)).where(
             verdicts.c.topic.in_(select(topics.c.name)), verdicts.c.key == key

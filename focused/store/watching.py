@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
-from sqlalchemy import Boolean, Column, Integer, LargeBinary, Table, and_, func, or_, select, update
+from sqlalchemy import Boolean, Column, Integer, LargeBinary, Table, and_, delete, func, or_, select, update
 
 from focused.records.entry import State
 from focused.records.event import Edit
@@ -13,11 +13,12 @@ from focused.records.packing import pack_body, unpack_body
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import Int64, key_column, metadata, name_column, pages, queue, required, verdicts
 from focused.store.sql import KEYS, Queries, upsert
+from focused.store.workers import owned_by
 
 # How a version differs from the one before, as compressed JSON. It outlasts the pruning of both.
 differences = Table("differences", metadata, key_column("sequence"), required("data", LargeBinary))
 
-# How often a block of a page has changed at two checks in a row. With a count of 0, one of a day's rises.
+# How often a block of a page has changed at two checks in a row.
 repeats = Table(
     "repeats",
     metadata,
@@ -28,12 +29,16 @@ repeats = Table(
     required("count", Integer),
 )
 
+# The ways in which a block's figure rose on the last day that it did.
+rises = Table("rises", metadata, name_column("host"), key_column("shape"), key_column("rise"), required("day", Integer))
+
 # The URLs that came up on a page which had been read before, each with its Sign.
 arrivals = Table("arrivals", metadata, key_column(), required("sign", Integer))
 
 # How far a receiver of messages, or `changes --unseen`, has come in the change sequence.
 cursors = Table("cursors", metadata, name_column("name"), Column("sequence", Int64, nullable=False))
 
+_SIGNS = select(arrivals).where(arrivals.c.key.in_(KEYS))
 IS_REVISITED = NOT_QUEUED & (queue.c.state != State.DEFERRED) & queue.c.due_at.is_not(None)
 _RESTLESS = 3  # repeats of a routine edit, or pages on which other words have rotated
 
@@ -65,11 +70,12 @@ class WatchQueries(Queries):
         rows = [(host, shape, key, is_routine, 1) for shape, is_routine in shapes.items()]
         upsert(self.connection, repeats, rows, '"count" = repeats."count" + 1')
 
-    def count_rise(self, host: str, group: int, rise: int) -> int:
-        """Note one rise of a figure, and return how many different ones its group has had."""
-        upsert(self.connection, repeats, [(host, group, rise, True, 0)], update="")
-        query = select(func.count()).where(repeats.c.host == host, repeats.c.shape == group)
-        return self.connection.execute(query).scalar_one()
+    def count_rise(self, host: str, shape: int, rise: int, day: int) -> int:
+        """Note one rise of a figure, and return how many different ones it has had that day."""
+        of_shape = (rises.c.host == host) & (rises.c.shape == shape)
+        self.connection.execute(delete(rises).where(of_shape, rises.c.day != day))
+        upsert(self.connection, rises, [(host, shape, rise, day)], update="")
+        return self.connection.execute(select(func.count()).where(of_shape)).scalar_one()
 
     def mark_restless(self, host: str, key: int, shape: int) -> None:
         upsert(self.connection, repeats, [(host, shape, key, True, _RESTLESS)])
@@ -81,7 +87,7 @@ class WatchQueries(Queries):
         return set(self.connection.scalars(query.having(or_(is_usual, func.count() >= _RESTLESS))))
 
     def signs(self, keys: Iterable[int]) -> dict[int, int]:
-        return {row[0]: row[1] for row in self._with_keys(select(arrivals).where(arrivals.c.key.in_(KEYS)), keys)}
+        return {row[0]: row[1] for row in self._with_keys(_SIGNS, keys)}
 
     def save_signs(self, signs: Mapping[int, int]) -> None:
         upsert(self.connection, arrivals, sorted((key, int(sign)) for key, sign in signs.items()))
@@ -113,7 +119,9 @@ class WatchQueries(Queries):
         query = select(verdicts.c.key).where(verdicts.c.topic == topic, ~verdicts.c.relevant, verdicts.c.score >= least)
         return set(self.connection.scalars(query))
 
-    def make_due_within(self, keys: Iterable[int], seconds: float, now: float, if_gone: bool) -> None:
+    def make_due_within(
+        self, keys: Iterable[int], seconds: float, now: float, if_gone: bool, worker: int | None
+    ) -> None:
         """Of their last check. That of a listing is not stored."""
         checked = select(pages.c.checked_at).where(pages.c.key == queue.c.key).scalar_subquery()
         latest = func.coalesce(checked, now) + seconds
@@ -121,5 +129,6 @@ class WatchQueries(Queries):
             queue.c.key.in_(KEYS),
             IS_REVISITED if if_gone else queue.c.state == State.DONE,
             queue.c.due_at > latest,
+            owned_by(queue.c.host, worker),
         )
         self._update_keys(update(queue).where(*are_late).values(due_at=latest), keys)

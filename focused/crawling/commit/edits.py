@@ -39,5 +39,5 @@ def _rises_everywhere(step: Step, host: str, edit: Edit) -> bool:
     """A counter rises on many pages in one day, each by its own figures. An edit of them all has the same on each."""
     if not (edit.shape and is_counting(edit.old, edit.new)):
         return False
-    group, rise = digest_of(f"{edit.shape} {step.now // DAY}"), digest_of(f"{edit.old} {edit.new}")
-    return step.db.watching.count_rise(host, group, rise) >= _RISES_OF_A_COUNTER
+    rise = digest_of(f"{edit.old} {edit.new}")
+    return step.db.watching.count_rise(host, edit.shape, rise, int(step.now // DAY)) >= _RISES_OF_A_COUNTER

@@ -1,12 +1,13 @@
 """From pages' links to evidence, scores and a longer queue."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from focused.crawling.commit.arrivals import note_arrivals
+from focused.crawling.commit.boosts import NO_BOOST, Boost, merged_boost
+from focused.crawling.commit.letters import Proposal, link_letters
 from focused.crawling.commit.session_ids import under_first_ids
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState, View
@@ -25,9 +26,6 @@ from focused.records.terms import Floats, TermRuns
 from focused.records.urls import fingerprint, host_of
 from focused.strategies import Candidates, Links, Visit
 from focused.topics.languages import is_in_other_language
-
-Boost = tuple[int, float]  # a tier and a bonus
-_NO_BOOST = (0, 0.0)
 
 
 @dataclass(slots=True)
@@ -67,6 +65,7 @@ class Linker:
         self.new_keys: set[int] = set()
         self.unknown: set[int] = set()  # those, and the ones that led nowhere until now
         self.changed: dict[int, Entry] = {}
+        self.reopened: set[int] = set()
 
     def link(self, topics: Sequence[TopicState]) -> None:
         refusals: dict[tuple[int, int], Reason] = {}
@@ -75,10 +74,11 @@ class Linker:
         for source, targets in zip(self.sources, self.targets, strict=True):
             if source.tier and not source.is_first_visit:
                 note_arrivals(self.step, source.analysis.page, [link for _, link, _ in targets], self.unknown)
-        self.step.db.queue.add(self.entries[key] for key in self.new_keys)
-        self.step.db.queue.save(entry for key, entry in self.changed.items() if key not in self.new_keys)
+        own = {key: entry for key, entry in self.changed.items() if self.step.owns(entry.host)}
+        self.step.db.queue.add(entry for key, entry in own.items() if key in self.new_keys)
+        self.step.db.queue.save(entry for key, entry in own.items() if key not in self.new_keys)
         if not self.reviewing:
-            self.step.db.queue.count_passed_links(Counter(why for at, why in refusals.items() if at not in accepted))
+            self.step.passed_links.update(why for at, why in refusals.items() if at not in accepted)
         for topic, (indices, boosts) in zip(topics, chosen, strict=True):
             self._score(topic, indices, boosts)
 
@@ -116,7 +116,7 @@ class Linker:
                 elif entry is None and not own and self._goes_last(topic, link):
                     boosts[link.key] = 0, SUSPECT
                 elif link.key in bonuses:
-                    boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, _NO_BOOST))
+                    boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, NO_BOOST))
         return chosen, boosts
 
     def _is_due(self, topic: TopicState, source: SourcePage, link: Link) -> bool:
@@ -174,6 +174,8 @@ class Linker:
             entry.kind = Kind.SITEMAP if own.entry.kind == Kind.SITEMAP else entry.kind
             if not entry.is_waiting:
                 entry.kind, entry.state, entry.attempts, entry.reason = Kind.PAGE, State.QUEUED, 0, None
+        if link.key in self.entries and not self.entries[link.key].is_waiting:
+            self.reopened.add(link.key)
         self.entries[link.key] = self.changed[link.key] = entry
 
     def _score(self, topic: TopicState, chosen: list[list[int]], boosts: dict[int, Boost]) -> None:
@@ -182,7 +184,7 @@ class Linker:
         visits = self._visits(topic)
         first_visits = [visit for visit, source in zip(visits, self.sources, strict=True) if source.is_first_visit]
         if first_visits and strategy.learn(first_visits, view):
-            topic.wants_rescoring = True
+            topic.note_learning()
         links = Links(visits, chosen, topic.analyser.segmenter)
         scores = self._score_links(topic, links, boosts, view) if len(links) else np.empty(0)
         if first_visits and (revealed := strategy.look_back(links, scores)) is not None:
@@ -211,7 +213,7 @@ class Linker:
         entries = [self.entries[key] for key in places]
         urls, hosts, depths = ([getattr(entry, name) for entry in entries] for name in ("url", "host", "depth"))
         tiers, bonus = map(
-            list, zip(*[_merged(known.get(key), boosts.get(key, _NO_BOOST)) for key in places], strict=True)
+            list, zip(*[merged_boost(known.get(key), boosts.get(key, NO_BOOST)) for key in places], strict=True)
         )
         data = evidence.pack()
         if self.copies:
@@ -221,8 +223,25 @@ class Linker:
         scores = topic.scores(Candidates(list(places), urls, hosts, depths, evidence), bonus, tiers, view)
         waiting = [entry.state == State.QUEUED for entry in entries]
         rows = list(map(EvidenceRow, places, hosts, scores, bonus, waiting, data, tiers))
-        self.step.save_evidence(topic.name, rows, entries)
+        own = [at for at, host in enumerate(hosts) if self.step.owns(host)]
+        self.step.save_evidence(topic.name, [rows[at] for at in own], [entries[at] for at in own])
+        if len(own) < len(rows):
+            news = strategy.layout.blank(len(rows))
+            news.merge(targets, observed)
+            self._send(topic, rows, news.pack(), set(targets), boosts)
         return np.take(scores, of_links)
+
+    def _send(
+        self, topic: TopicState, rows: list[EvidenceRow], news: list[bytes], earning: set[int], boosts: dict[int, Boost]
+    ) -> None:
+        """The owner of the host merges this step's evidence with whatever it has by then."""
+        proposals = []
+        for place, row in enumerate(rows):
+            if not self.step.owns(row.host):
+                tier, bonus = boosts.get(row.key, NO_BOOST) if place in earning else (0, UNEARNED)
+                new = row._replace(data=news[place] if place in earning else b"", tier=tier, bonus=bonus)
+                proposals.append(Proposal(self.entries[row.key], new, row.key in self.reopened))
+        self.step.letters += link_letters(topic.name, proposals)
 
     def _visits(self, topic: TopicState) -> list[Visit]:
         rows = self.step.db.evidence.rows(topic.name, [source.entry.key for source in self.sources])
@@ -247,12 +266,6 @@ def _seems_foreign(topic: TopicState, link: Link) -> bool:
 def _is_foreign(topic: TopicState, page: Page) -> bool:
     wanted = topic.definition.languages
     return page.language not in (None, *wanted) and is_in_other_language(page.url, wanted)
-
-
-def _merged(old: EvidenceRow | None, new: Boost) -> Boost:
-    if old is None or not old.waiting or (not old.tier and old.bonus in (0, UNEARNED)):
-        return new
-    return (old.tier, old.bonus) if new == _NO_BOOST else max((old.tier, old.bonus), new)
 
 
 def _with_page(source: SourcePage, page: Page) -> SourcePage:

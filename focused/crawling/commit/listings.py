@@ -75,7 +75,7 @@ def take_listing(step: Step, outcome: Outcome, listing: Listing) -> SourcePage:
         refused = {own.entry.key for own in more}
     more = [own for own in more if own.entry.key not in refused]
     _bring_forward(step, listing)
-    step.db.queue.count_passed_links(listing.left_out | ({FAR_SITEMAP: len(refused)} if refused else {}))
+    step.passed_links.update(listing.left_out | ({FAR_SITEMAP: len(refused)} if refused else {}))
     source = pageless_source(step, outcome.entry, [link for link in links.values() if link.key not in refused], more)
     # What is new in a listing that was read before is news, and a refresh fetches it.
     source.tier = Tier.DUE if outcome.entry.due_at is not None and step.is_refresh else Tier.LINK
@@ -112,7 +112,7 @@ def _bring_forward(step: Step, listing: Listing) -> None:
             due = min(due, checked[key] + revisits.HOUR if checked[key] >= refreshing_since else step.now)
         elif hint.changes_every and not hint.modified:
             due = min(due, checked[key] + max(hint.changes_every, revisits.HOUR))
-        if entry.state == State.DONE and due != entry.due_at:
+        if entry.state == State.DONE and due != entry.due_at and step.owns(entry.host):
             sooner.append(replace(entry, due_at=due))
     step.db.queue.save(sooner)
     step.has_new_revisits |= bool(sooner)

@@ -15,6 +15,7 @@ from focused.crawling.commit.versioning import keep
 from focused.crawling.step import Step
 from focused.frontier import retries, robots
 from focused.frontier.robots import Rules
+from focused.pages.fingerprints import title_key
 from focused.records.entry import Entry, Kind, State
 from focused.records.outcome import MAX_ATTEMPTS, Outcome, Result
 from focused.records.reasons import NOT_KNOWN, TOO_MANY_REDIRECTS, status_of
@@ -43,6 +44,8 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
         return
     db, keys = step.db, [outcome.entry.key for outcome in outcomes]
     stored = db.pages.get_many(keys)
+    if step.has_company:
+        db.workers.lock_titles([title_key(each.analysis.page.title) for each in outcomes if each.analysis])
     fitting = Fitting(db, outcomes)
     fitting.fit(step.topics[0].analyser, stored)
     screen(step, outcomes, stored)
@@ -54,8 +57,8 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     db.queue.save(rows)
     db.evidence.set_waiting(keys, False)
     for outcome in outcomes:
-        if outcome.result is Result.REDIRECTED:
-            follow_redirect(step, outcome)
+        if outcome.result is Result.REDIRECTED and outcome.redirect:
+            follow_redirect(step, outcome.entry, outcome.redirect)
     if found := [source for source in sources if source]:
         Linker(step, found).link(step.topics)
     step.grown_sites += fitting.count()
@@ -107,6 +110,7 @@ def _after(step: Step, outcome: Outcome) -> Entry:
 
 def _judge(step: Step, outcomes: Sequence[Outcome], stored: Collection[int]) -> None:
     """Pages come with their verdicts, unless the classifier has learned since, or no pipeline stood in between."""
+    step.judged.update(each.entry.key for each in outcomes if each.analysis)
     for topic in step.topics:
         name, judge = topic.name, topic.judge
         stale = {

@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 
+from focused.crawling.commit.letters import redirect_letter
 from focused.crawling.step import Step
 from focused.frontier.admission import Referrer, admit
-from focused.records.entry import Kind, State, policy_of
+from focused.records.entry import Entry, Kind, State, policy_of
 from focused.records.feature import Reach
-from focused.records.outcome import Outcome
 from focused.records.priority import Tier
 from focused.records.reasons import NOT_KNOWN, REDIRECTED
 
 
-def follow_redirect(step: Step, outcome: Outcome) -> None:
+def follow_redirect(step: Step, source: Entry, redirect: Entry) -> None:
     """The target takes the place of the URL that led to it, and what was known about that."""
-    source, db = outcome.entry, step.db
-    assert outcome.redirect, "a redirect has a target"
+    if not step.owns(redirect.host):
+        step.letters.append(redirect_letter(source, redirect))
+        return
+    db = step.db
     # A feed that is turned off may lead to a page. If the target is a listing, its content will show it.
-    keeps_kind = source.policy.outlives_redirect or source.is_guess or outcome.redirect.key == source.key
+    keeps_kind = source.policy.outlives_redirect or source.is_guess or redirect.key == source.key
     kind = source.kind if keeps_kind else Kind.PAGE
-    target = replace(
-        outcome.redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1
-    )
+    target = replace(redirect, kind=kind, depth=source.depth, parent=source.parent, redirects=source.redirects + 1)
     known = db.queue.entry(target.key)
     # A URL that redirected may answer differently now that a cookie is set. A loop ends at the limit on redirects.
     if known and not known.is_waiting and known.state != State.REDIRECTED:
@@ -28,7 +28,7 @@ def follow_redirect(step: Step, outcome: Outcome) -> None:
     if known and known.is_waiting:
         target = replace(known, kind=Kind.EXAMPLE if kind == Kind.EXAMPLE else known.kind)
         if source.request and not known.request:
-            target.spider, target.request = outcome.redirect.spider, outcome.redirect.request
+            target.spider, target.request = redirect.spider, redirect.request
     wanted, why = False, None
     parent = db.queue.entry(source.parent) if source.parent is not None else None
     referrers = [Referrer(step.traps, each.url) for each in (source, parent or source) if source.policy.is_page]

@@ -67,6 +67,6 @@ def judge_revised(step: Step, revised: Sequence[tuple[StoredPage, Page]]) -> dic
     terms = {stored.key: step.topics[0].analyser.terms_of(page) for stored, page in revised}
     step.db.pages.save_terms({stored.number: terms[stored.key] for stored, _ in revised})
     for topic in step.topics:
-        step.db.verdicts.save(topic.name, topic.judge.verdicts(terms))
-    step.has_judged_again = True
+        step.judge_again(topic, terms)
+    step.judged.update(terms)
     return terms

@@ -1,7 +1,7 @@
 """How learning keeps pace with fetching: how many requests may be out, and when to refit and score again."""
 
 from focused.crawling.learning.estimate import estimate
-from focused.crawling.learning.review import refit, rescore
+from focused.crawling.learning.review import refit, renew, rescore
 from focused.crawling.learning.templates import learn_last_templates, learn_templates
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
@@ -14,7 +14,7 @@ _GROWTH, _LEAST_GROWTH = 1.25, 8
 _SETTLED, _SETTLED_GROWTH = 500, 1.6
 # Likewise each page pays for scoring this many queued URLs again. The allowance serves a young crawl.
 _RESCORES_A_PAGE, _RESCORE_ALLOWANCE = 50, 100_000
-_RESCORES_A_STEP = 100_000  # nothing is fetched meanwhile, and in a cluster nobody else writes
+_RESCORES_A_STEP = 100_000  # this worker fetches nothing meanwhile
 
 
 class Pacing:
@@ -29,7 +29,12 @@ class Pacing:
         learn_templates(step, step.grown_sites)
         for topic in step.topics:
             growth = _GROWTH if topic.fitted_on < _SETTLED else _SETTLED_GROWTH
-            if step.pages >= max(topic.fitted_on * growth, topic.fitted_on + _LEAST_GROWTH):
+            is_due = step.pages >= max(topic.fitted_on * growth, topic.fitted_on + _LEAST_GROWTH)
+            if topic.is_renewing and step.may_learn(topic):
+                renew(step, topic)
+                if topic.wants_rescoring and not new_pages:  # for the user's labels
+                    self._rescore_credit = max(self._rescore_credit, _RESCORE_ALLOWANCE)
+            elif is_due and new_pages and step.may_learn(topic):
                 refit(step, topic)
             if topic.wants_rescoring and self._rescore_credit > 0:
                 self._rescore_credit -= rescore(step, topic, _RESCORES_A_STEP)
@@ -45,3 +50,5 @@ class Pacing:
 def refit_if_stale(step: Step, topic: TopicState) -> None:
     if step.pages > topic.fitted_on * 1.05:
         refit(step, topic)
+    while topic.is_renewing:
+        renew(step, topic)

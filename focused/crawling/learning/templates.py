@@ -86,6 +86,7 @@ def _renew_examples(step: Step, keys: set[int]) -> None:
     db = step.db
     for topic in step.topics:
         if stale := [each for each in db.topics.examples(topic.name) if each.key in keys and each.text is not None]:
+            step.may_learn(topic, waits=True)
             was_reviewed = any(row.name == topic.name and row.reviewed == topic.digest(db) for row in db.topics.all())
             stored = db.pages.get_many(each.key for each in stale if each.key is not None)
             renewed = [replace(each, text=stored[each.key].page().text) for each in stale if each.key in stored]

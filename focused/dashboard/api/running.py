@@ -117,7 +117,7 @@ def state_of(crawl: OpenCrawl, topic: str | None = None) -> CrawlState:
     state, reason = crawl.state()
     with crawl.store.read() as db:
         run, (fetched, relevant) = latest_run(db), count_found(db, topic)
-        title, topics, is_learning = title_of(db, crawl.name), topic_names(db), db.topics.has_commands()
+        title, topics, is_learning = title_of(db, crawl.name), topic_names(db), db.topics.is_learning()
     options = crawl.process.arguments if crawl.process and crawl.is_ours() else json.loads(run.options) if run else {}
     return CrawlState(
         name=crawl.name,

@@ -60,7 +60,7 @@ def tracked_offers(db: Database) -> list[Tracked]:
         if offer.url:
             sighting = _Sighting(item.id, item.key, item.created_at, item.ended_at or inf, offer)
             by_url[fingerprint(offer.url)].append(sighting)
-    checks = db.pages.check_times(entries)
+    checks = db.pages.checked_at(entries)
     failing = {key for key, entry in entries.items() if entry.state == State.DONE and _is_refusal(entry.reason)}
     found = (
         _track(key, variant, checks, failing) for key, sightings in by_url.items() for variant in _variants(sightings)
