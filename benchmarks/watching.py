@@ -165,6 +165,13 @@ def days(args: argparse.Namespace) -> dict:
         place = [(each.likelihood, page.boxes[each.box].name) for each in page.blocks if each.text == seen[url]]
         print("not reported:", url, seen[url], page.page_type, place, verdict, "a copy" * bool(last.copy_of))
 
+    for url, at in posts.items():
+        if told.get((url, "new"), inf) > at + step + 60:
+            with store.read() as db:
+                key = fingerprint(url)
+                state = db.queue.entry(key), db.verdicts.get(name, [key]), db.watching.signs([key])
+            print("not in time:", url, f"{(found.get(url, inf) - at) / HOUR:.0f} hours", *state)
+
     def in_time(times: dict[str, float], wanted: dict[str, float]) -> str:
         return f"{sum(times.get(url, inf) <= at + step + 60 for url, at in wanted.items())} of {len(wanted)}"
 
@@ -201,6 +208,8 @@ def mediawiki(_args: argparse.Namespace) -> dict:
         wiki.run("runJobs.php")
         focused("refresh", "--all", "--delay", 0, *store)
         rows = list(map(json.loads, focused("changes", "--unseen", "--json", *store).splitlines()))
+        if not any(row["title"] == "Bird 10" for row in rows):
+            print(focused("why", f"{wiki.origin}/index.php?title=Bird_10", *store))
     right = sum("Due: 2027-03-01" in row["removed"] and "Due: 2027-03-09" in row["added"] for row in rows)
     new = sum(row["title"] == "Bird 10" and row["news"] for row in rows)
     return {"edits_reported": f"{right} of 5", "new_pages_reported": f"{new} of 1", "others": len(rows) - right - new}

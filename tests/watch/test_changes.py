@@ -139,3 +139,13 @@ def test_a_list_stays_one_until_it_is_clearly_something_else(store, list_probabi
     again.record([Outcome(entry, Result.FETCHED, download=download, analysis=again.analyser.analyse_page(page))])
     with store.read() as db:
         assert db.pages.get(entry.key).page().page_type == page_type
+
+
+def test_a_new_entry_is_fetched_though_another_sites_margin_showed_it_first(store):
+    other, new = "http://other.test/", (SITE + "new", "New bird")
+    web = {SITE: notice("See", ("/old", "Old bird")), other: html("Trains", TRAINS)}
+    crawl(web, store, seeds=list(web))
+    web[other] += f'<aside><a href="{new[0]}">Advert</a></aside>'
+    refresh(web, store, 1)
+    refresh(web | {SITE: notice("See", new), new[0]: html("New bird", BIRDS)}, store, 2)
+    assert new[0] in [event.url for event in news(store)]

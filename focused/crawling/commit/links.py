@@ -62,6 +62,8 @@ class Linker:
         self.entries = step.db.queue.entries(keys)
         self.numbers = step.db.pages.numbers(keys) if reviewing else {}
         self.copies = step.db.pages.copies_among(source.entry.key for source in self.sources)
+        revisited = (targets for source, targets in zip(self.sources, self.targets, strict=True) if source.tier)
+        self.arrivals = step.db.watching.signs(link.key for targets in revisited for _, link, _ in targets)
         self.new_keys: set[int] = set()
         self.unknown: set[int] = set()  # those, and the ones that led nowhere until now
         self.changed: dict[int, Entry] = {}
@@ -109,7 +111,7 @@ class Linker:
                 indices.append(index)
                 if own or entry is None or depth < entry.depth:
                     self._note(source, link, own, entry)
-                if source.tier and link.key in self.unknown and (own or self._is_due(topic, source, link)):
+                if source.tier and self._has_come_up(link, entry) and (own or self._is_due(topic, source, link)):
                     boosts[link.key] = int(source.tier), 0.0
                 elif own and own.priority:
                     boosts[link.key] = 0, own.priority
@@ -118,6 +120,10 @@ class Linker:
                 elif link.key in bonuses:
                     boosts[link.key] = max((0, bonuses[link.key]), boosts.get(link.key, NO_BOOST))
         return chosen, boosts
+
+    def _has_come_up(self, link: Link, entry: Entry | None) -> bool:
+        """Another page, where it was not due, may have shown it just before."""
+        return link.key in self.unknown or (entry is not None and link.key in self.arrivals)
 
     def _is_due(self, topic: TopicState, source: SourcePage, link: Link) -> bool:
         """Whether a link that has just come up is fetched at once. An advert is new at every visit."""
