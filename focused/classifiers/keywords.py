@@ -1,6 +1,7 @@
 """What a topic's keywords say of a page: where they stand in it, how often, and how close its meaning is."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -27,6 +28,7 @@ _TITLE, _TAGS = (0, 1, 0, 0), (0, 0, 0, 1)  # as weights of the fields
 # Added to a page's length, or one mention would make a very short page look like a treatise.
 _PADDING = 100.0
 _FEW_WORDS = 10
+_PAGES_REMEMBERED = 5000  # the first: after those, fits are rare
 _USUAL_COUNT = 5  # a longer list of keywords is found in more pages by chance
 
 
@@ -41,6 +43,22 @@ class Keywords:
         self._peers = np.bincount(scripts, minlength=2)[scripts[places]]
         self._is_first = np.isin(places, np.unique(scripts, return_index=True)[1])  # it mostly names the topic
         self.meaning = word_vectors().of_phrases(keywords)
+        self._read: dict[int, tuple[Meanings, Floats]] = {}
+
+    def read(self, pages: Sequence[Terms], rows: csr_array) -> tuple[Meanings, Floats]:
+        """The pages' meanings and signals. No fit changes these, and every fit asks for them again."""
+        if not pages:
+            return np.empty((0, word_vectors().size), np.float32), np.empty((0, len(SIGNALS)))
+        keys = [hash((page.ids.tobytes(), page.counts.tobytes())) for page in pages]
+        found = dict(zip(keys, map(self._read.get, keys), strict=True))
+        if new := [at for at, key in enumerate(keys) if found[key] is None]:
+            rows = rows if len(new) == len(pages) else rows[new]
+            signals = self.signals([pages[at] for at in new], rows, meanings := word_vectors().of_rows(rows))
+            found |= (fresh := {keys[at]: each for at, each in zip(new, zip(meanings, signals, strict=True), strict=True)})
+            if len(self._read) < _PAGES_REMEMBERED:
+                self._read |= fresh
+        meanings, signals = map(np.array, zip(*map(found.__getitem__, keys), strict=True))
+        return meanings, signals
 
     def signals(self, pages: Sequence[Terms], rows: csr_array, meanings: Meanings) -> Floats:
         """A column for each of SIGNALS. `rows` and `meanings` are those of the pages."""
@@ -77,3 +95,8 @@ class Keywords:
             word_vectors().of_rows(tagged) @ self.meaning,
         ]
         return np.column_stack(columns)
+
+
+@lru_cache(16)
+def keywords_of(keywords: tuple[str, ...], segmenter: Segmenter) -> Keywords:
+    return Keywords(keywords, segmenter)

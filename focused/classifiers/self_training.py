@@ -18,7 +18,7 @@ from focused.classifiers.centroids import Centroids, shares_of
 from focused.classifiers.embeddings import learned_embedding, meanings_of, stated_embedding
 from focused.classifiers.examples import Examples
 from focused.classifiers.filing import Filing
-from focused.classifiers.keywords import Keywords
+from focused.classifiers.keywords import keywords_of
 from focused.classifiers.weighing import fair, log_odds, shipped_weights
 from focused.classifiers.word_space import WordSpace, unit
 from focused.language.meaning import Encoder
@@ -68,7 +68,7 @@ class SelfTraining(Classifier):
         known = set(map(_digest, labelled))
         pages = labelled + [each for each in given.seen if each.page_type != "list" and _digest(each) not in known]
         is_free, truth = np.arange(len(pages)) >= len(labelled), np.arange(len(pages)) < len(given.positives)
-        self._keywords, rows = Keywords(self.topic.keywords, self.segmenter), page_matrix(pages)
+        self._keywords, rows = keywords_of(tuple(self.topic.keywords), self.segmenter), page_matrix(pages)
         self._space = WordSpace.of(rows, self.segmenter.runs(self.topic.keywords + self.topic.negative_keywords).ids)
         batch = self._batch(pages, rows)
         self._filing = Filing.fit(self._keywords, given.seen, batch.by_keywords)
@@ -98,7 +98,7 @@ class SelfTraining(Classifier):
 
     def restore(self, state: Arrays) -> None:
         arrays: dict[str, Any] = {name: np.asarray(values) for name, values in state.items()}
-        self._space, self._keywords = WordSpace.restored(state), Keywords(self.topic.keywords, self.segmenter)
+        self._space, self._keywords = WordSpace.restored(state), keywords_of(tuple(self.topic.keywords), self.segmenter)
         self._filing, self._examples = Filing.restored(arrays), Examples.restored(arrays)
         self._embeddings, self._usual = arrays["gists"], arrays["usual"]
         self._centroids = [Centroids(arrays[f"{space}_centres"], arrays[f"{space}_levels"]) for space in _SPACES]
@@ -144,10 +144,10 @@ class SelfTraining(Classifier):
         return shipped_weights()[f"{self.starting_point}{number}"]
 
     def _batch(self, pages: Sequence[Terms], rows: csr_array) -> _Batch:
-        vectors, meanings = self._space.vectors(rows), word_vectors().of_rows(rows)
+        vectors, (meanings, by_keywords) = self._space.vectors(rows), self._keywords.read(pages, rows)
         names = self._space.vectors(page_matrix(pages, _NAMES, sparse=True)).weighted
         return _Batch(
-            vectors.weighted, meanings, names, vectors.plain, self._keywords.signals(pages, rows, meanings), pages
+            vectors.weighted, meanings, names, vectors.plain, by_keywords, pages
         )
 
     def _told(self, batch: _Batch) -> Floats:

@@ -23,7 +23,7 @@ from focused.store.topics import RENEWAL
 from focused.store.workers import Worker
 
 POLL_INTERVAL = 0.25
-_REFILLED_AT_ONCE = 64
+_REFILLED_AT_ONCE, _HOSTS_REMEMBERED = 64, 100_000
 _SAFE_SHARE_OF_LEASE = 0.8  # a worker stops before its lease ends, so that its last requests are over too
 _BALANCING_SECONDS_A_HOST = 1e-4  # counting hosts takes time, so the more there are the less often it is done
 
@@ -37,6 +37,7 @@ class _News:
     claimed: dict[str, float] = field(default_factory=dict)  # host: when its rest ends
     best_by_topic: dict[str, dict[str, Priority]] = field(default_factory=dict)
     others_best: dict[str, float] = field(default_factory=dict)
+    addressed: set[str] = field(default_factory=set)  # hosts
     workers: int = 1
     has_news: bool = False  # for this worker's own hosts
     is_over: bool = False
@@ -52,6 +53,7 @@ class Cluster:
         self._is_in_step = False
         self._others: list[Worker] = []
         self._regained: dict[str, float] = {}
+        self._registered: set[str] = set()
         self._judged: set[int] = set()  # in the last step
         self._balanced_at, self._host_count = -inf, 0
         dispatch.may_fetch_until = -inf
@@ -107,7 +109,8 @@ class Cluster:
         db, news = step.db, _News(self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf)
         touched = (step.offered_hosts() - self.owned).union(step.withdrawn_from, *rescored.values())
         step.letters += [Letter(name, LetterKind.NEWS) for name in touched]
-        has_new_hosts = db.workers.register({letter.host for letter in step.letters})
+        news.addressed = {letter.host for letter in step.letters}
+        has_new_hosts = db.workers.register(news.addressed - self._registered)
         db.inbox.post(step.letters)
         pause = max(self._host_count * _BALANCING_SECONDS_A_HOST, 0 if has_new_hosts else POLL_INTERVAL)
         news.claimed = self._balance(step) if step.steady - self._balanced_at >= pause else {}
@@ -145,6 +148,8 @@ class Cluster:
         news = self.news = self._pending
         frontier, self._is_in_step = self.dispatch.frontier, False
         self.owned |= news.claimed.keys()
+        if len(self._registered) < _HOSTS_REMEMBERED:
+            self._registered |= news.addressed
         for name, backoff_until in news.claimed.items():
             host = frontier.hosts[name]
             # Its last owner may have asked it a moment ago.

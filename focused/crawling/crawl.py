@@ -186,7 +186,7 @@ class Crawl:
         is_poll = now >= self._polled_at + self._poll_interval
         with self._dispatch.lock:
             wanted = [(topic, host, frontier.refill_size(host)) for topic, host in sorted(frontier.wanted)]
-        with self.store.read() as db:
+        with self.store.read(by_index=True) as db:
             for topic, host, size in wanted:
                 best = db.evidence.best_of_host(topic, host, self.spider, size)
                 with self._dispatch.lock:

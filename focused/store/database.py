@@ -136,9 +136,9 @@ class Store:
         """For one thread, as in a replay."""
         return cls(sqlite.open_memory(), "memory")
 
-    def read(self) -> AbstractContextManager[Database]:
-        """A consistent view. It works while a crawl writes."""
-        return self._transaction()
+    def read(self, by_index: bool = False) -> AbstractContextManager[Database]:
+        """A consistent view. It works while a crawl writes. `by_index` is for a few rows of large tables."""
+        return self._transaction(by_index=by_index)
 
     def write(
         self, patience: float = 0, durable: bool = False, beside: bool = False

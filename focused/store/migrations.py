@@ -8,7 +8,7 @@ from sqlalchemy import Connection, inspect, select
 from focused.records.errors import FocusedError
 from focused.records.feature import parts
 from focused.records.reason import Message
-from focused.store import format2, schema
+from focused.store import format2, postgres, schema
 from focused.store.sql import upsert
 
 # STEPS[n] turns version n into version n + 1.
@@ -49,4 +49,6 @@ def migrate(connection: Connection, name: str) -> None:
         for step in range(version, schema.VERSION):
             STEPS[step](connection)
         schema.metadata.create_all(connection)
+    if connection.dialect.name == "postgresql":
+        postgres.store_as_given(connection)
     upsert(connection, schema.meta, [("schema", str(schema.VERSION))])

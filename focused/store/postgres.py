@@ -9,16 +9,21 @@ from focused.records.errors import FocusedError
 from focused.records.extras import require_extra
 
 SCHEMES = ("postgresql://", "postgres://")
-_WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
+WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
 # Sequence numbers are drawn in one order and committed in another. So a step that writes beside others holds a lock on
 # 2**62 plus a number that all of its own will exceed, and readers stop at the lowest such number.
 _LAST = "(SELECT coalesce(max(sequence), 0) FROM versions)"
-_BESIDE = f"pg_advisory_xact_lock_shared({_WRITERS_LOCK}), pg_advisory_xact_lock_shared({2**62} + {_LAST})"
+_BESIDE = f"pg_advisory_xact_lock_shared({WRITERS_LOCK}), pg_advisory_xact_lock_shared({2**62} + {_LAST})"
 _SETTLED = f"""
     SELECT least({_LAST}, min((classid::bigint << 32 | objid::bigint) - {2**62})) FROM pg_locks
     WHERE locktype = 'advisory' AND objsubid = 1 AND classid::bigint >> 30 = 1
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"""
-_LOCK_NUMBERS = text(f"SELECT pg_advisory_xact_lock({_WRITERS_LOCK}, n) FROM unnest(CAST(:numbers AS integer[])) AS n")
+# A crawl finds its rows by their keys. The planner's figures lag behind tables that grow so fast, and it would scan.
+_BY_INDEX = ", ".join(
+    f"set_config('{name}', 'off', true)"
+    for name in ("enable_seqscan", "enable_bitmapscan", "enable_hashjoin", "enable_mergejoin", "jit")
+)
+_LOCK_NUMBERS = text(f"SELECT pg_advisory_xact_lock({WRITERS_LOCK}, n) FROM unnest(CAST(:numbers AS integer[])) AS n")
 _CONNECTION = {"connect_timeout": 10, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 30_000}
 _CONNECTION_ENCODING = {"client_encoding": "utf8"}  # or the driver gives bytes, and the encoding cannot even be asked
 
@@ -51,10 +56,11 @@ def open_database(url: URL) -> Engine:
         if options.get("writes"):
             # A writer that is frozen, or whose machine is gone, must not keep the others from their turn.
             patience = f"set_config('idle_in_transaction_session_timeout', '{options.get('patience_ms', 0):d}', true)"
-            locks = _BESIDE if options.get("beside") else f"pg_advisory_xact_lock({_WRITERS_LOCK})"
+            locks = f"{_BY_INDEX}, {_BESIDE}" if options.get("beside") else f"pg_advisory_xact_lock({WRITERS_LOCK})"
             connection.exec_driver_sql(f"SELECT {patience}, {locks}")
         else:
-            connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+            planning = f"; SELECT {_BY_INDEX}" if options.get("by_index") else ""
+            connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY{planning}")
 
     return engine
 
@@ -66,6 +72,12 @@ def check_encoding(connection: Connection, name: str) -> None:
             f"the database {name} has the encoding {encoding}, and pages need UTF8: "
             "make one with `createdb --encoding=UTF8 --locale=C --template=template0`"
         )
+
+
+def store_as_given(connection: Connection) -> None:
+    """The server would try to compress these, which is slow, and gains little on what is packed already."""
+    connection.exec_driver_sql("ALTER TABLE versions ALTER page SET STORAGE EXTERNAL, ALTER body SET STORAGE EXTERNAL")
+    connection.exec_driver_sql("ALTER TABLE features ALTER terms SET STORAGE EXTERNAL")
 
 
 def size(connection: Connection) -> int:
