@@ -33,7 +33,9 @@ IS_HELD = f"""
 LONGEST_WAIT = "SELECT extract(epoch FROM clock_timestamp() - min(waitstart))::float FROM pg_locks WHERE NOT granted"
 
 
-def start(postgres, server, count: int, seeds: str, *flags: object, port: int | None = None) -> tuple[str, list[subprocess.Popen]]:
+def start(
+    postgres, server, count: int, seeds: str, *flags: object, port: int | None = None
+) -> tuple[str, list[subprocess.Popen]]:
     """The web answers slowly until all have joined, so that none has a head start."""
     import psycopg
 

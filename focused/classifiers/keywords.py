@@ -54,7 +54,9 @@ class Keywords:
         if new := [at for at, key in enumerate(keys) if found[key] is None]:
             rows = rows if len(new) == len(pages) else rows[new]
             signals = self.signals([pages[at] for at in new], rows, meanings := word_vectors().of_rows(rows))
-            found |= (fresh := {keys[at]: each for at, each in zip(new, zip(meanings, signals, strict=True), strict=True)})
+            found |= (
+                fresh := {keys[at]: each for at, each in zip(new, zip(meanings, signals, strict=True), strict=True)}
+            )
             if len(self._read) < _PAGES_REMEMBERED:
                 self._read |= fresh
         meanings, signals = map(np.array, zip(*map(found.__getitem__, keys), strict=True))

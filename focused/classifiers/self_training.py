@@ -146,9 +146,7 @@ class SelfTraining(Classifier):
     def _batch(self, pages: Sequence[Terms], rows: csr_array) -> _Batch:
         vectors, (meanings, by_keywords) = self._space.vectors(rows), self._keywords.read(pages, rows)
         names = self._space.vectors(page_matrix(pages, _NAMES, sparse=True)).weighted
-        return _Batch(
-            vectors.weighted, meanings, names, vectors.plain, by_keywords, pages
-        )
+        return _Batch(vectors.weighted, meanings, names, vectors.plain, by_keywords, pages)
 
     def _told(self, batch: _Batch) -> Floats:
         filed = self._filing.signals(batch.pages, batch.by_keywords)

@@ -61,15 +61,17 @@ def prospects(web, name, topic):
             left = crawl.is_target.sum() - crawl.is_target[crawl.order].sum()
             rows.append([*crawl.strategy.prospects(crawl.evidence.take(queued), 1, found), left])
 
+    # Small topics, and the end of a crawl, have next to nothing left. Their many rows would teach only that.
     for task, has_sitemaps in web.tasks(name, topic, ROUNDS):
-        Simulation(web, task, Learning(), has_sitemaps).run(min(3 * len(task.targets), 500), note)
+        if len(task.targets) >= 20 and (web.name != "blogs" or len(task.seeds) > 5):
+            Simulation(web, task, Learning(), has_sitemaps).run(min(int(2.5 * len(task.targets)), 700), note)
     return rows
 
 
 def fit_left(webs):
     rows = np.array([row for found in for_each_topic(prospects, webs).values() for topic in found for row in topic])
     sure, logs, left = rows[:, 0], np.log1p(rows[:, 1:-1]), np.log1p(rows[:, -1])
-    return least_squares(lambda powers: np.log(sure + np.exp(logs @ powers)) - left, np.zeros(4), loss="soft_l1").x
+    return least_squares(lambda powers: np.log(sure + np.exp(logs @ powers)) - left, np.zeros(5), loss="soft_l1").x
 
 
 def fit(by_web):

@@ -1,4 +1,4 @@
-"""Hosts and anchor words that have been tried again and again for nothing. Untried ones then get their turn."""
+"""Places and anchor words that have brought nothing since their last find. Others then get their turn."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from focused.records.terms import Arrays, Floats
 from focused.strategies.learning.features import Features
 from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind
 
-_HALVED_AFTER = {FeatureKind.HOST: 12, FeatureKind.ANCHOR: 6}  # fetches
+_HALVED_AFTER = {FeatureKind.HOST: 12, FeatureKind.PARENT: 8, FeatureKind.FOLDER: 6, FeatureKind.ANCHOR: 6}  # fetches
 
 
 class Letdowns:
@@ -15,11 +15,14 @@ class Letdowns:
         self._ids, self._tries = np.empty(0, np.int64), np.empty(0)
 
     def fit(self, features: Features, have_paid: Floats) -> None:
+        """The pages are in the order of their fetches."""
         counted = np.isin(features.sparse >> KIND_SHIFT, list(_HALVED_AFTER))
         pairs = np.unique(features.sparse[counted].astype(np.int64) * len(have_paid) + features.rows[counted])
-        ids, places, tries = np.unique(pairs // len(have_paid), return_inverse=True, return_counts=True)
-        is_barren = np.bincount(places, have_paid[pairs % len(have_paid)], len(ids)) == 0
-        self._ids, self._tries = ids[is_barren], tries[is_barren].astype(float)
+        (ids, places), fetches = np.unique(pairs // len(have_paid), return_inverse=True), pairs % len(have_paid)
+        last_find = np.full(len(ids), -1)
+        np.maximum.at(last_find, places, np.where(have_paid[fetches], fetches, -1))
+        tries = np.bincount(places, fetches > last_find[places], len(ids)).astype(float)
+        self._ids, self._tries = ids[tries > 0], tries[tries > 0]
 
     def trust(self, features: Features) -> Floats:
         """For each URL, from 1 down towards 0."""

@@ -12,7 +12,7 @@ from focused.records.reason import Message
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
 from focused.strategies.learning import link_features
-from focused.strategies.learning.arms import ARM_KINDS, Arms
+from focused.strategies.learning.arms import ARM_KINDS, MEASURES, Arms
 from focused.strategies.learning.features import DENSE, KIND, Features, features_of
 from focused.strategies.learning.letdowns import Letdowns
 from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind, sparse_ids
@@ -28,6 +28,11 @@ _SETTLED, _SETTLED_GROWTH = 500, 0.25
 _SURE, _PAID = 0.8, 0.4
 _LEAD_WORTH = 0.5  # of a relevant page that is only revealed: it must still be recognised, and fetched
 _VERDICT_SHARES = slice(len(DENSE), len(DENSE) + 3)  # the inputs that add up to the regression's verdict
+# A site's front page may show nothing of a topic that fills its archive. So the index pages of a site that is hardly
+# known are worth a look: so many relevant pages, and half as many after so many fetches there.
+_SURVEY_LEADS, _SURVEY_FETCHES = 0.3, 4
+_NAMES_AN_INDEX, _PAGE_NUMBER = map(list(DENSE).index, ("names_an_index", "page_number"))
+_HOST_TRIES = len(DENSE) + 6 + len(MEASURES) * ARM_KINDS.index(FeatureKind.HOST)  # after the regression's six
 _STEEPNESS = 6.0  # from such a verdict to log odds
 _PLACES = Message("how links from such places turned out")
 _WORDS = Message("how links with these anchor words turned out")
@@ -60,6 +65,7 @@ class Learning(Strategy):
         self._regression, self._arms, self._patience = Regression(), Arms(), Patience(patience)
         self._letdowns = Letdowns()
         self._progress = np.array([1.0, 0.0, 0.0])  # how lost the crawl is, its harvest rate, and its share of lists
+        self._near_misses = 0.0  # the scores of the articles that were not kept, added up
         self._fitted_on = 0
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
@@ -82,7 +88,9 @@ class Learning(Strategy):
         """The network knows other sites' habits, and the regression only this crawl's. Each has half the say."""
         odds, leads = shipped_prior().predict(inputs)
         own_odds = _STEEPNESS * (inputs[:, _VERDICT_SHARES].sum(axis=1) - 0.5)
-        return Outlook(expit((odds + own_odds) / 2), leads)
+        is_index = inputs[:, _NAMES_AN_INDEX] * (inputs[:, _PAGE_NUMBER] == 0)
+        survey = _SURVEY_LEADS * is_index / (1 + np.expm1(3 * inputs[:, _HOST_TRIES]) / _SURVEY_FETCHES)
+        return Outlook(expit((odds + own_odds) / 2), leads + survey)
 
     def learn(self, visits: Sequence[Visit], crawl: CrawlView) -> bool:
         growth = _GROWTH if self._fitted_on < _SETTLED else _SETTLED_GROWTH
@@ -107,6 +115,7 @@ class Learning(Strategy):
         self._letdowns.fit(features, np.maximum(rewards, found) >= _PAID)
         self._regression.fit(features, rewards, leads / (1 + leads))
         self._arms.fit(features, fetched, rewards)
+        self._near_misses = float(rewards @ (1 - are_kept))
         self._patience.fit(fetched, verdicts)
         self._progress = np.array([1 / (1 + np.sum(rewards > _SURE)), *np.sum([rewards, lists], 1) / (len(lists) + 4)])
         return True
@@ -121,7 +130,7 @@ class Learning(Strategy):
         )
         shares = dict(zip(reasons, np.diff(_worth(self.outlook(steps)), prepend=0).tolist(), strict=True))
         lost = (1 - float(self._letdowns.trust(features)[0])) * sum(shares.values())
-        shares[Message("its host or its anchor words have brought nothing so far")] = -lost
+        shares[Message("its place or its anchor words have brought nothing lately")] = -lost
         if self._patience.is_given_up(candidate.evidence)[0]:
             shares[Message("the host was given up: it had no relevant page")] = -1.0
         return sorted((each for each in shares.items() if abs(each[1]) >= 0.0005), key=lambda each: -abs(each[1]))
@@ -130,18 +139,20 @@ class Learning(Strategy):
         return shipped_prior().pages_left(self.prospects(queued.evidence, share, found)) if len(queued) else 0.0
 
     def prospects(self, queued: Evidence, share: float, found: int) -> Floats:
-        """The sure relevant pages in the queue, all those in it and behind it, its links, and the pages found."""
+        """The sure relevant pages in the queue; then those behind it, the near misses, the lists, and those found."""
         chance, leads = self.outlook(self.inputs(features_of(queued)))
-        return np.append(np.array([chance @ chance, chance.sum(), leads.sum(), len(queued)]) / share, found)
+        return np.array([chance @ chance / share, leads.sum() / share, self._near_misses, self._progress[2], found, 1])
 
     def state(self) -> Arrays:
         own: Arrays = {"progress": self._progress, "fitted_on": np.array(self._fitted_on)}
+        own["near_misses"] = np.array(self._near_misses)
         return self._regression.state() | self._arms.state() | self._patience.state() | self._letdowns.state() | own
 
     def restore(self, state: Arrays) -> None:
         for part in (self._regression, self._arms, self._patience, self._letdowns):
             part.restore(state)
         self._progress, self._fitted_on = np.asarray(state["progress"]), int(state["fitted_on"])
+        self._near_misses = float(state["near_misses"])
 
 
 def _worth(outlook: Outlook) -> Floats:
