@@ -32,6 +32,11 @@ def term_id(term: str) -> int:
     return crc32(term.encode()) % DIMENSIONS
 
 
+def term_check(term: str) -> int:
+    """The rest of its hash, which tells it from other terms with its id."""
+    return crc32(term.encode()) // DIMENSIONS
+
+
 class Segmenter:
     """Splits text into words, keeping the keywords and the dictionary's words whole.
 
@@ -58,6 +63,8 @@ class Segmenter:
         self._whole_pattern = re.compile(f"({choices})") if choices else None
         self._pattern = re.compile(rf"{_LETTER}+|[{HAN}]+")
         self._stemmer = Stemmer.Stemmer("english", 0)
+        terms = [self.terms(word) for word in sorted(folded)]
+        self._keywords = {term_id(term): term for each in terms for term in (*each, " ".join(each))}
         self._cached_id = lru_cache(1 << 16)(self._packed_id)
         self._chunk_ids = ChunkIds(self._packed_chunk)
         self._phrases: dict[tuple[int, ...], int] = {}
@@ -132,7 +139,11 @@ class Segmenter:
     def _packed_id(self, word: str) -> bytes:
         if word == _BREAK:
             return _ID.pack(_BREAK_ID)
-        return _ID.pack(term_id(term)) if (term := self.term(word)) else b""
+        if not (term := self.term(word)):
+            return b""
+        # Words may share an id, but not with a keyword: "asyncio" would be found in "All rights reserved".
+        is_taken = self._keywords.get(found := term_id(term), term) != term
+        return _ID.pack(term_id(f"{term}\0") if is_taken else found)
 
 
 def _whole_pattern(word: str) -> str:

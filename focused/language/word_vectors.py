@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from focused.language.segmenter import Segmenter
+from focused.language.segmenter import Segmenter, term_check, term_id
 from focused.language.vectors import run_matrix
 from focused.records.shipped import load_arrays
-from focused.records.terms import DIMENSIONS, Ints, Meanings
+from focused.records.terms import DIMENSIONS, Ints, Meanings, TermRuns
 
 
 class WordVectors:
@@ -18,6 +19,7 @@ class WordVectors:
     def __init__(self) -> None:
         arrays = load_arrays("words")
         ids, self._steps, scales = arrays["ids"], arrays["steps"], arrays["scales"]
+        self._checks = arrays["checks"]
         self.size: int = self._steps.shape[1]
         self._rows = np.full(DIMENSIONS, len(ids), np.int32)
         self._rows[ids] = np.arange(len(ids))
@@ -34,8 +36,15 @@ class WordVectors:
 
     def of_phrases(self, phrases: Sequence[str]) -> Meanings:
         """Their mean, as a unit vector. Each is cut into the words that the table knows, and counts the same."""
-        total = self.of_rows(run_matrix(_plain_segmenter().runs(phrases))).sum(axis=0)
+        known = [[term_id(term) for term in _plain_segmenter().terms(each) if self._knows(term)] for each in phrases]
+        runs = TermRuns(np.array([*chain(*known)], np.uint32), np.cumsum([0, *map(len, known)]))
+        total = self.of_rows(run_matrix(runs)).sum(axis=0)
         return np.asarray(total / max(float(np.linalg.norm(total)), 1e-9), np.float32)
+
+    def _knows(self, term: str) -> bool:
+        """One unknown word in eight has the id of a known one. In a page that is noise, but not in a topic's name."""
+        row = self._rows[term_id(term)]
+        return bool(row < len(self._checks) and self._checks[row] == term_check(term))
 
 
 def _distinct(values: Ints, size: int) -> tuple[np.ndarray, np.ndarray]:

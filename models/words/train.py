@@ -18,7 +18,7 @@ from transformers import AutoModel, AutoTokenizer
 from wordfreq import get_frequency_dict
 
 from focused.language.folding import HAS_HAN, fold
-from focused.language.segmenter import Segmenter, term_id
+from focused.language.segmenter import Segmenter, term_check, term_id
 
 Table = NDArray[np.float32]
 
@@ -32,8 +32,8 @@ LEVELS = 8  # on each side of zero: about four bits a number, once compressed
 COMMON = 3e-4  # a word of this frequency counts half (smooth inverse frequency: Arora, Liang and Ma, 2017)
 
 
-def vocabulary(language: str) -> list[tuple[int, str, float]]:
-    """The id, the commonest spelling and the frequency of each term, commonest first."""
+def vocabulary(language: str) -> list[tuple[str, str, float]]:
+    """Each term with its commonest spelling and its frequency, commonest first."""
     segmenter, spellings, frequencies = Segmenter(), {}, Counter[str]()
     for spelling, frequency in get_frequency_dict(language, "large").items():
         word = fold(spelling)
@@ -41,7 +41,7 @@ def vocabulary(language: str) -> list[tuple[int, str, float]]:
         if is_own and word.isalpha() and len(terms := segmenter.terms(word)) == 1:
             spellings.setdefault(terms[0], word)
             frequencies[terms[0]] += frequency
-    return [(term_id(term), spellings[term], share) for term, share in frequencies.most_common(WORDS[language])]
+    return [(term, spellings[term], share) for term, share in frequencies.most_common(WORDS[language])]
 
 
 def embed(model: str, words: list[str]) -> Table:
@@ -67,7 +67,8 @@ def main() -> None:
     vectors = np.vstack([in_english, embed(MULTILINGUAL_MODEL, [word for _, word, _ in chinese]) @ left @ right])
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
 
-    ids = np.array([each for each, _, _ in english + chinese], np.uint32)
+    ids = np.array([term_id(term) for term, _, _ in english + chinese], np.uint32)
+    checks = np.array([term_check(term) for term, _, _ in english + chinese], np.uint16)
     frequencies = np.array([share for _, _, share in english + chinese])
     # Rare names are most of the rows, and should not choose the axes.
     weighted = vectors * (frequencies[:, None] ** 0.25).astype(np.float32)
@@ -81,6 +82,7 @@ def main() -> None:
     np.savez_compressed(
         Path(__file__).with_name("weights.npz"),
         ids=ids[kept],
+        checks=checks[kept],
         steps=steps.astype(np.int8),
         scales=(lengths / np.linalg.norm(steps, axis=1)).astype(np.float16),
     )

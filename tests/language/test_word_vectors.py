@@ -1,5 +1,6 @@
 import pytest
 
+from focused.language.segmenter import Segmenter
 from focused.language.word_vectors import word_vectors
 
 
@@ -13,3 +14,10 @@ def test_related_words_are_closer_in_either_language(word, near, far):
 
 def test_an_unknown_word_means_nothing():
     assert not word_vectors().of_phrases(["qzxvqk"]).any()
+
+
+def test_a_keyword_is_not_taken_for_a_word_with_the_same_hash():
+    assert Segmenter().ids("asyncio").tolist() == Segmenter().ids("reserved").tolist()
+    segmenter = Segmenter(["asyncio"])
+    assert segmenter.ids("Asyncio")[0] not in segmenter.ids("All rights reserved")
+    assert not word_vectors().of_phrases(["asyncio"]).any() and word_vectors().of_phrases(["reserved"]).any()
