@@ -90,6 +90,8 @@ def main() -> None:
                     time.sleep(0.2)
                 cpu, memory = usage(crawl.pid)
                 figures = {"pages": served.value, "cpu_ms_a_page": 1000 * cpu / served.value, "peak_mib": memory}
+                written = Path(f"/proc/{crawl.pid}/io").read_text().split("write_bytes:")[1].split()[0]
+                figures["written_kb_a_page"] = int(written) / 1000 / served.value
                 print(json.dumps({name: round(value, 2) for name, value in figures.items()}), flush=True)
             crawl.kill()
         status = json.loads(focused("status", "--store", store, "--json"))

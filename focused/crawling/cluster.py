@@ -87,7 +87,8 @@ class Cluster:
             has_new_strategy = topic.strategy_revision != revisions.get((topic.name, "strategy"), 0)
             if topic.judge.revision != revisions.get((topic.name, "classifier")):
                 topic.restore(db)
-                if terms := db.pages.terms(self._judged):  # the renewal may have passed them before their commit
+                # The renewal may have passed these before their commit.
+                if terms := db.pages.terms(db.verdicts.hold(topic.name, self._judged)):
                     step.judge_again(topic, terms)
             elif has_new_strategy:
                 topic.restore_strategy(db)
