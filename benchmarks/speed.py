@@ -22,7 +22,12 @@ from focused.store import Store
 from focused.strategies import Candidates, Links, Visit
 from focused.topics.plan import make_plan
 
-KEYWORDS = {"wiki": "history,war,empire", "zhref": "容器,迭代器,算法", "blogs": "算法,数据结构", "manual": "index,query plan"}
+KEYWORDS = {
+    "wiki": "history,war,empire",
+    "zhref": "容器,迭代器,算法",
+    "blogs": "算法,数据结构",
+    "manual": "index,query plan",
+}
 
 
 class Manual:
@@ -69,7 +74,9 @@ def crawl(server, web: str, pages: int, *flags: object) -> dict[str, float]:
 def against_stock(server, web: str, pages: int) -> dict[str, float]:
     server.log.clear()
     stock = (
-        1000 * cost(sys.executable, TESTWEB / "stock_scrapy.py", seeds_of(server, web), pages)[0] / len(server.fetched())
+        1000
+        * cost(sys.executable, TESTWEB / "stock_scrapy.py", seeds_of(server, web), pages)[0]
+        / len(server.fetched())
     )
     ours = crawl(server, web, pages)
     return ours | {"stock_cpu_ms": stock, "ratio": ours["cpu_ms"] / stock}
@@ -109,7 +116,9 @@ def time_to_score(page, topic, view) -> float:
 
 def start_up(server, web: str, _pages: int) -> dict[str, float]:
     with TemporaryDirectory() as store:
-        focused("crawl", "--keywords", KEYWORDS[web], "--seeds", seeds_of(server, web), "--store", store, "--max-pages", 3)
+        focused(
+            "crawl", "--keywords", KEYWORDS[web], "--seeds", seeds_of(server, web), "--store", store, "--max-pages", 3
+        )
         peer = cost(sys.executable, "-c", "import scrapy, sklearn")[1]
         return {
             "help": cost(FOCUSED, "--help")[1] / peer,

@@ -27,20 +27,30 @@ class Seen:
     def __init__(self) -> None:
         self._words: TermIds = np.empty(0, np.uint32)
         self._runs: TermIds = np.empty(0, np.uint32)
+        self._first: tuple[str, str] | None = None  # a URL and its text
 
     def add(self, url: str, analysis: Analysis) -> bool:
         """Return whether the page has a new word, new figures, or new sentences of old words."""
         if (known := len(self._words)) >= _RICH_VOCABULARY:
             return True
         self._words = np.unique(np.concatenate([self._words, analysis.terms.ids, analysis.link_terms.ids]))
-        if known and len(self._words) > known:
+        text = analysis.page.text[:_CHARACTERS_READ]
+        if len(self._words) > known:
+            # Most patterns, such as that of a dated post, never have a second page. So the first's runs can wait.
+            self._first = self._first if known else (url, text)
             return True
-        runs = dict(_runs(url, analysis.page.text[:_CHARACTERS_READ]))
+        if self._first:
+            self._add_runs(*self._first)
+            self._first = None
+        return self._add_runs(url, text)
+
+    def _add_runs(self, url: str, text: str) -> bool:
+        runs = dict(_runs(url, text))
         ids = np.fromiter(runs, np.uint32, len(runs))
         new = ids[~np.isin(ids, self._runs)]
         self._runs = np.concatenate([self._runs, new])[-_RUNS_KEPT:]
         figures = sum(runs[each] for each in new.tolist())
-        return len(self._words) > known or figures >= _NEW_FIGURES or len(new) >= max(_NEW_RUNS, _NEW_SHARE * len(runs))
+        return figures >= _NEW_FIGURES or len(new) >= max(_NEW_RUNS, _NEW_SHARE * len(runs))
 
 
 def _runs(url: str, text: str) -> Iterator[tuple[int, bool]]:
