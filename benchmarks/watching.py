@@ -153,6 +153,10 @@ def days(args: argparse.Namespace) -> dict:
             is_post = event.change == "new" and event.url in web.published
             told.setdefault((event.url, event.change), web.now) if is_edit or is_post else noise.append(Note(event))
             counts.update(reports=1, noise=not (is_edit or is_post))
+        for url in (url for url in asked if url in web.published and url in web.on_topic and (url, "new") not in told):
+            with store.read() as db:
+                last = db.pages.get(fingerprint(url))
+                print("not told:", url, last and (last.title, last.page().page_type, db.verdicts.get(name, [last.key])))
         for digest in digests("noise", noise, 10**9):
             print(digest.body)
             counts["noise_told"] += digest.body.count("\n\n") + 1
@@ -164,13 +168,6 @@ def days(args: argparse.Namespace) -> dict:
             page, verdict = (last := db.pages.get(fingerprint(url))).page(), db.verdicts.get(name, [last.key])[last.key]
         place = [(each.likelihood, page.boxes[each.box].name) for each in page.blocks if each.text == seen[url]]
         print("not reported:", url, seen[url], page.page_type, place, verdict, "a copy" * bool(last.copy_of))
-
-    for url, at in posts.items():
-        if told.get((url, "new"), inf) > at + step + 60:
-            with store.read() as db:
-                key = fingerprint(url)
-                state = db.queue.entry(key), db.verdicts.get(name, [key]), db.watching.signs([key])
-            print("not in time:", url, f"{(found.get(url, inf) - at) / HOUR:.0f} hours", *state)
 
     def in_time(times: dict[str, float], wanted: dict[str, float]) -> str:
         return f"{sum(times.get(url, inf) <= at + step + 60 for url, at in wanted.items())} of {len(wanted)}"

@@ -195,12 +195,12 @@ class Crawl:
             for state in self.topics if is_poll and self._cluster else ():
                 apply_blocks(db, state)
         is_sources_turn, is_learning = self._is_sources_turn(), any(topic.is_renewing for topic in self.topics)
-        is_silent = now - self._written_at >= (cluster.POLL_INTERVAL if self._cluster else HEARTBEAT)
+        is_silent = now - self._written_at >= (cluster.POLL_INTERVAL / 2 if self._cluster else HEARTBEAT)
         if has_commands or (is_poll and (is_silent or is_learning)) or now >= self._due_at() or is_sources_turn:
             with self._step(alone=has_commands or is_sources_turn) as step:
                 if has_commands:
                     apply_commands(step)
-                if step.owner or not self._others_are_there():
+                if not (has_commands and self._others_are_there()):  # they would wait for the refit
                     self._pacing.after_pages(step, 0)
                 maintenance.release_what_is_due(step, self.options.watch)
                 if is_sources_turn:
