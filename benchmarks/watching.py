@@ -156,7 +156,7 @@ def days(args: argparse.Namespace) -> dict:
         for url in (url for url in asked if url in web.published and url in web.on_topic and (url, "new") not in told):
             with store.read() as db:
                 last = db.pages.get(fingerprint(url))
-                print("not told:", url, last and (last.title, last.page().page_type, db.verdicts.get(name, [last.key])))
+                print("not told:", url, last and ("a copy" * bool(last.copy_of), db.verdicts.get(name, [last.key])))
         for digest in digests("noise", noise, 10**9):
             print(digest.body)
             counts["noise_told"] += digest.body.count("\n\n") + 1

@@ -65,7 +65,7 @@ class Cluster:
 
     def enter(self, step: Step, is_beside: bool) -> bool:
         """The first thing in a step. False if the lease has run out, so that the step must be made alone."""
-        db, has_lease = step.db, step.db.workers.hold(self.id)
+        db, has_lease = step.db, step.db.workers.hold(self.id, self.lease)
         if is_beside and not has_lease:
             return False
         if not has_lease:

@@ -49,6 +49,6 @@ def migrate(connection: Connection, name: str) -> None:
         for step in range(version, schema.VERSION):
             STEPS[step](connection)
         schema.metadata.create_all(connection)
-    if connection.dialect.name == "postgresql":
+    if connection.dialect.name == "postgresql" and version != schema.VERSION:
         postgres.store_as_given(connection)
     upsert(connection, schema.meta, [("schema", str(schema.VERSION))])

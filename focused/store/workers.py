@@ -30,7 +30,6 @@ _NOW, _BEGAN = _seconds(func.clock_timestamp()), _seconds(func.transaction_times
 _IS_EXPIRED = workers.c.expires_at < _BEGAN
 _IS_OURS = workers.c.id == bindparam("worker_id")
 _ALL = select(_IS_EXPIRED, *(workers.c[name] for name in Worker._fields))
-_HOLD = select(workers.c.id).where(_IS_OURS).with_for_update()
 _RENEW = update(workers).where(_IS_OURS).values(expires_at=_NOW + bindparam("lease", type_=Double))
 _IS_WORK_LEFT = select(exists().where(workers.c.is_busy) | exists(inbox) | exists().where(hosts.c.worker.is_(None)))
 _COUNT = select(hosts.c.worker, func.count()).group_by(hosts.c.worker)
@@ -53,9 +52,9 @@ class WorkerQueries(Queries):
         added: int = self.connection.execute(row.returning(workers.c.id)).scalar_one()
         return added
 
-    def hold(self, worker: int) -> bool:
-        """Nobody can end its lease until this transaction ends. False if somebody has."""
-        return self.connection.scalar(_HOLD, {"worker_id": worker}) is not None
+    def hold(self, worker: int, lease: float) -> bool:
+        """Renew its lease, which nobody can then end during this transaction. False if somebody has."""
+        return bool(self.connection.execute(_RENEW, {"worker_id": worker, "lease": lease}).rowcount)
 
     def renew(self, worker: int, lease: float, is_busy: bool, best: str) -> None:
         self.connection.execute(_RENEW, {"worker_id": worker, "lease": lease, "is_busy": is_busy, "best": best})

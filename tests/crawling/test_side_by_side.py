@@ -125,3 +125,12 @@ def test_in_a_large_store_verdicts_follow_a_label_part_by_part(store, address, m
     assert steer(address, []) and is_applied(store)
     with store.read() as db:
         assert not db.verdicts.get("bird", [key := Entry.of(f"{A}5").key])[key].relevant
+
+
+def test_a_worker_whose_lease_ran_out_unnoticed_goes_on(team):
+    store, first, _ = team({A: html("Heron", BIRDS)})
+    with store.write() as db:
+        db.connection.execute(schema.workers.update().values(expires_at=0))
+    first.step()
+    with store.read() as db:
+        assert db.pages.count() == 1 and "a.test" in db.workers.hosts_of(first.crawl._cluster.id)
