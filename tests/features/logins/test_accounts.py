@@ -195,6 +195,9 @@ def test_the_migration_takes_credentials_out(keyed, titles, stored, address):
         db.connection.exec_driver_sql("CREATE INDEX evidence_best ON evidence (host)")
         db.connection.exec_driver_sql("ALTER TABLE evidence RENAME COLUMN bonus TO bias")
         db.connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN backoff_until TO rest_until")
+        db.connection.exec_driver_sql("ALTER TABLE hosts ADD mark BIGINT")
+        db.connection.exec_driver_sql("CREATE INDEX ix_hosts_mark ON hosts (mark)")
+        db.connection.exec_driver_sql("ALTER TABLE workers ADD seen BIGINT")
     assert TOKEN not in stored()
     run()
     assert titles() == ALL_KEYED
