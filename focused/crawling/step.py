@@ -94,8 +94,12 @@ class Step:
         self.db.verdicts.save(topic.name, topic.judge.verdicts(terms))
         self.has_judged_again = True
 
-    def save_evidence(self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry]) -> None:
-        self.db.evidence.save(topic, rows)
+    def save_evidence(
+        self, topic: str, rows: Sequence[EvidenceRow], entries: Sequence[Entry], backlogged: Container[int] = ()
+    ) -> None:
+        """The entries are in the queue already, but for those that go into the backlog."""
+        self.db.evidence.save(topic, [row for row in rows if row.key not in backlogged])
+        self.db.backlog.add(topic, [each for each in zip(entries, rows, strict=True) if each[0].key in backlogged])
         self.offers.append(
             (topic, [(entry, row.priority) for entry, row in zip(entries, rows, strict=True) if row.waiting])
         )

@@ -16,6 +16,7 @@ from focused.records.evidence import EvidenceRow
 from focused.records.page import Page, Verdict
 from focused.records.terms import Arrays, Ints, Terms
 from focused.store import Database
+from focused.store.evidence import Place
 from focused.store.topics import RENEWAL, LearnedState
 from focused.strategies import Candidates, Strategy
 from focused.strategies.registry import make_strategy
@@ -81,7 +82,7 @@ class TopicState:
         self.wants_rescoring = False
         self.strategy_revision = 0
         self.is_strategy_anothers = False  # another worker saved it, so this one need not
-        self.rescored_up_to: int | None = None  # a key, while a long queue is scored again part by part
+        self.rescored_up_to: Place | None = None  # while a long queue is scored again part by part
         self.estimate: tuple[int, float] | None = None  # the relevant pages found, and how many are left
         self._languages: tuple[int, frozenset[str]] | None = None  # with the judge's revision
 

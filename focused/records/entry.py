@@ -89,3 +89,7 @@ class Entry:
     @property
     def is_waiting(self) -> bool:
         return self.state in (State.QUEUED, State.DEFERRED)
+
+    @property
+    def is_plain_link(self) -> bool:
+        return self.kind == Kind.PAGE and self.spider is None and self.request is None

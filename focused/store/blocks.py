@@ -3,6 +3,7 @@
 from sqlalchemy import select
 
 from focused.records.entry import LISTINGS, Entry, State
+from focused.store.backlog import BacklogQueries
 from focused.store.queue import NOT_QUEUED
 from focused.store.schema import commands, pages, queue
 from focused.store.sql import Queries
@@ -23,7 +24,8 @@ class BlockQueries(Queries):
         """All the requests to a domain that wait, and perhaps some others."""
         is_waiting = queue.c.state.in_([State.QUEUED, State.DEFERRED])
         query = select(queue).where(is_waiting, queue.c.url.contains(domain, autoescape=True))
-        return [Entry(*row) for row in self.connection.execute(query)]
+        found = [Entry(*row) for row in self.connection.execute(query)]
+        return found + BacklogQueries(self.connection).containing(domain)
 
     def pages_near(self, domain: str) -> list[str]:
         """The URLs of its pages, likewise."""

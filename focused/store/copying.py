@@ -4,12 +4,13 @@ from sqlalchemy import delete, func, insert, select, update
 
 from focused.records.errors import FocusedError
 from focused.store import schema
-from focused.store.database import Store
+from focused.store.database import Database, Store
 from focused.store.sql import upsert
 
 _BATCH = 500
 # The copy is a store of its own, and no worker is running on it.
 _NOT_COPIED = (schema.meta, schema.workers)
+_BACKLOG = (schema.backlog, schema.backlog_segments, schema.backlog_exits)  # PostgreSQL has those links in its queue
 
 
 def copy_store(source: Store, target: Store) -> int:
@@ -20,7 +21,7 @@ def copy_store(source: Store, target: Store) -> int:
         if writing.topics.all():
             raise FocusedError(f"the store {target.name} is not empty")
         for table in schema.metadata.sorted_tables:
-            if table in _NOT_COPIED:
+            if table in _NOT_COPIED or (target.is_shared and table in _BACKLOG):
                 continue
             writing.connection.execute(delete(table))
             size = 1 if table.info.get("has_large_rows") else _BATCH
@@ -31,7 +32,16 @@ def copy_store(source: Store, target: Store) -> int:
                 last = select(func.coalesce(func.max(serial), 0) + 1).scalar_subquery()
                 sequence = func.pg_get_serial_sequence(table.name, serial.name)
                 writing.connection.execute(select(func.setval(sequence, last, False)))
+        if target.is_shared:
+            _queue_backlog(reading, writing)
         writing.connection.execute(update(schema.hosts).values(worker=None))
         notes = select(schema.meta).where(schema.meta.c.name != "id")
         upsert(writing.connection, schema.meta, list(map(tuple, reading.connection.execute(notes))))
         return writing.pages.count()
+
+
+def _queue_backlog(reading: Database, writing: Database) -> None:
+    for topic in reading.topics.all():
+        for _, links in reading.backlog.batches(topic.name):
+            writing.queue.add(entry for entry, _ in links)
+            writing.evidence.add(topic.name, (row for _, row in links))

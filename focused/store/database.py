@@ -14,6 +14,7 @@ from focused.records.errors import FocusedError, StoreLocked, StoreUnavailable
 from focused.records.reason import Message
 from focused.store import folder as files
 from focused.store import migrations, postgres, schema, sqlite
+from focused.store.backlog import BacklogQueries, IndexCache
 from focused.store.changes import ChangeQueries
 from focused.store.evidence import EvidenceQueries
 from focused.store.hosts import HostQueries
@@ -44,6 +45,7 @@ class Database:
 
     def __init__(self, connection: Connection) -> None:
         self.connection = connection
+        self.backlog = BacklogQueries(connection)
         self.changes = ChangeQueries(connection)
         self.inbox = InboxQueries(connection)
         self.items = ItemQueries(connection)
@@ -73,6 +75,7 @@ class Store:
         self._kind = postgres if self.is_shared else sqlite
         self._engine = engine
         self._lock: BaseFileLock | None = None
+        self._backlog: IndexCache | None = None  # kept while no other process can change the queue
         self.is_wanted: Callable[[], bool] | None = None  # whether a crawl's thread should go on waiting for a lock
         self._has_used_reserve = folder is not None and files.release_reserve(folder)
         try:
@@ -134,7 +137,9 @@ class Store:
     @classmethod
     def in_memory(cls) -> Self:
         """For one thread, as in a replay."""
-        return cls(sqlite.open_memory(), "memory")
+        store = cls(sqlite.open_memory(), "memory")
+        store._backlog = IndexCache()
+        return store
 
     def read(self, by_index: bool = False) -> AbstractContextManager[Database]:
         """A consistent view. It works while a crawl writes. `by_index` is for a few rows of large tables."""
@@ -155,8 +160,14 @@ class Store:
 
     @contextmanager
     def _transaction(self, **options: Any) -> Iterator[Database]:
-        with self._in_plain_words(), ExitStack() as stack:
-            yield Database(when_unlocked(lambda: self._begin(stack, options), self.name, self.is_wanted))
+        is_crawls = options.get("writes") or options.get("by_index")  # other reads may be on other threads
+        options["backlog"] = cache = (is_crawls and self._backlog) or IndexCache()
+        try:
+            with self._in_plain_words(), ExitStack() as stack:
+                yield Database(when_unlocked(lambda: self._begin(stack, options), self.name, self.is_wanted))
+        except BaseException:
+            cache.index = None  # it may hold what was rolled back
+            raise
 
     def _begin(self, stack: ExitStack, options: dict[str, Any]) -> Connection:
         with self._in_plain_words(), ExitStack() as attempt:
@@ -236,7 +247,7 @@ class Store:
             return
         if (lock := self._take_lock()) is None:
             raise FocusedError(Message("another crawl is running on the store {}", self.name))
-        self._lock = lock
+        self._lock, self._backlog = lock, IndexCache()
         files.make_reserve(self.folder)
 
     def _take_lock(self) -> "BaseFileLock | None":

@@ -1,15 +1,19 @@
 """Each topic's evidence about URLs, and the scores that order its queue."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import NamedTuple
 
 from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
 
 from focused.records.entry import LISTINGS, Entry
 from focused.records.evidence import EvidenceRow
-from focused.records.priority import Priority, Tier
+from focused.records.priority import NOTHING, Priority, Tier
+from focused.store.backlog import Backlogged, BacklogQueries
 from focused.store.queue import handled_by
 from focused.store.schema import evidence, queue, topics
-from focused.store.sql import KEYS, Queries, upsert
+from focused.store.sql import KEYS, Queries, key_at, upsert
 from focused.store.workers import owned_by
 
 _COLUMNS = [evidence.c[name] for name in EvidenceRow._fields]
@@ -44,25 +48,68 @@ _BEST_BY_HOST = text(f"{_HOSTS} {_BEST} FROM names")
 _BEST_OF_SOME = text(f"{_BEST} FROM (SELECT host AS name FROM hosts WHERE host IN :names) AS chosen").bindparams(
     bindparam("names", expanding=True)
 )
+_IN_KEY_ORDER = (
+    select(*_COLUMNS, queue.c.url, queue.c.depth)
+    .join_from(evidence, queue, evidence.c.key == queue.c.key)
+    .where(_OF_TOPIC, evidence.c.waiting == true())
+    .order_by(evidence.c.key)
+)
 _BATCH = 5000
 
 
+Place = tuple[bool, int]  # in the order of `waiting`: a key, and after all of those an id in the backlog
+
+
+class Batch(NamedTuple):
+    """Some of a topic's queue."""
+
+    rows: list[EvidenceRow]
+    urls: list[str]
+    depths: list[int]
+    backlog_ids: list[int] | None = None
+
+    @property
+    def end(self) -> Place:
+        return (True, self.backlog_ids[-1]) if self.backlog_ids else (False, self.rows[-1].key)
+
+
+def _batch_of(links: Sequence[Backlogged], ids: list[int] | None = None) -> Batch:
+    entries = [entry for entry, _ in links]
+    return Batch([row for _, row in links], [each.url for each in entries], [each.depth for each in entries], ids)
+
+
 class EvidenceQueries(Queries):
+    @property
+    def _backlog(self) -> BacklogQueries:
+        return BacklogQueries(self.connection)
+
     def rows(self, topic: str, keys: Iterable[int]) -> dict[int, EvidenceRow]:
-        return {row[0]: EvidenceRow(*row) for row in self._with_keys(_BY_KEY, keys, topic_name=topic)}
+        rows = self._with_keys(_BY_KEY, wanted := set(keys), topic_name=topic)
+        found = {row.key: row for row in map(EvidenceRow._make, rows)}
+        return found | self._backlog.rows(topic, wanted - found.keys())
 
     def save(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
-        upsert(self.connection, evidence, [(topic, *row) for row in sorted(rows)])
+        self._write(topic, sorted(rows), update=None)
 
     def add(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
         """Add those that are new."""
-        upsert(self.connection, evidence, [(topic, *row) for row in sorted(rows)], update="")
+        self._write(topic, sorted(rows), update="")
 
-    def save_scores(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
-        upsert(self.connection, evidence, [(topic, *row) for row in rows], update="score = excluded.score")
+    def _write(self, topic: str, rows: list[EvidenceRow], update: str | None) -> None:
+        self._backlog.promote([row.key for row in rows])
+        upsert(self.connection, evidence, [(topic, *row) for row in rows], update)
 
-    def set_waiting(self, keys: Iterable[int], waiting: bool) -> None:
+    def save_scores(self, topic: str, batch: Batch, scores: list[float]) -> None:
+        if batch.backlog_ids:
+            self._backlog.save_scores(topic, batch.backlog_ids, scores)
+        else:
+            pairs = zip(batch.rows, scores, strict=True)
+            moved = [(topic, row.key, row.host, score, *row[3:]) for row, score in pairs if score != row.score]
+            upsert(self.connection, evidence, moved, update="score = excluded.score")
+
+    def set_waiting(self, keys: Collection[int], waiting: bool) -> None:
         """Put URLs into every topic's queue, or take them out."""
+        self._backlog.promote(keys)
         self._update_keys(_SET_WAITING, keys, is_waiting=waiting)
 
     def best_by_host(self, topic: str, only: Collection[str] | None = None) -> dict[str, Priority]:
@@ -70,28 +117,48 @@ class EvidenceQueries(Queries):
             rows = self.connection.execute(_BEST_OF_SOME, {"topic_name": topic, "names": list(only)})
         else:
             rows = self.connection.execute(_BEST_BY_HOST, {"topic_name": topic})
-        return {row[0]: Priority(*row[1:]) for row in rows if row[1] is not None and (only is None or row[0] in only)}
+        best = {row[0]: Priority(*row[1:]) for row in rows if row[1] is not None}
+        for host, score in self._backlog.best_by_host(topic).items():
+            best[host] = max(best.get(host, NOTHING), Priority(Tier.LINK, score))
+        return best if only is None else {host: each for host, each in best.items() if host in only}
 
     def best_of_host(self, topic: str, host: str, spider: str, limit: int) -> list[tuple[Priority, Entry]]:
         values = {"topic_name": topic, "host_name": host, "spider_name": spider, "limit": limit}
         rows = self.connection.execute(_BEST_OF_HOST, values).all()
-        return [(Priority(row[0], row[1]), Entry(*row[2:])) for row in rows]
+        best = [(Priority(row[0], row[1]), Entry(*row[2:])) for row in rows]
+        best += [(row.priority, entry) for entry, row in self._backlog.best_of_host(topic, host, limit)]
+        return sorted(best, key=itemgetter(0), reverse=True)[:limit]
 
     def count_waiting(self, topic: str) -> int:
         query = select(func.count()).select_from(evidence).where(_OF_TOPIC, WAITING)
-        return self.connection.execute(query, {"topic_name": topic}).scalar_one()
+        return self.connection.execute(query, {"topic_name": topic}).scalar_one() + self._backlog.count(topic)
 
-    def waiting(
-        self, topic: str, after: int | None = None, size: int | None = None, worker: int | None = None
-    ) -> Iterator[tuple[Sequence[EvidenceRow], list[str], list[int]]]:
-        """The topic's queue in batches, in the order of its keys: the rows, their URLs and their depths."""
-        query = select(*_COLUMNS, queue.c.url, queue.c.depth).join_from(evidence, queue, evidence.c.key == queue.c.key)
-        query = query.where(_OF_TOPIC, evidence.c.waiting == true(), owned_by(evidence.c.host, worker))
-        query = query.order_by(evidence.c.key).limit(size or _BATCH)
-        batch = query if after is None else query.where(evidence.c.key > after)
-        while rows := self.connection.execute(batch, {"topic_name": topic}).all():
-            yield [EvidenceRow(*row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]
-            batch = query.where(evidence.c.key > rows[-1][0])
+    def waiting(self, topic: str, after: Place | None = None, worker: int | None = None) -> Iterator[Batch]:
+        """The topic's whole queue, or what is left of it."""
+        while not (after and after[0]) and (batch := self._next(topic, after and after[1], _BATCH, worker)).rows:
+            yield batch
+            after = batch.end
+        for ids, links in self._backlog.batches(topic, after[1] if after and after[0] else -1):
+            yield _batch_of(links, ids)
+
+    def sample(self, topic: str, size: int) -> tuple[Batch, float]:
+        """About so many of the topic's queue, and the share of it that they are."""
+        rows, urls, depths, _ = self._next(topic, None, size, None)
+        share = (rows[-1].key + 2**63) / 2**64 if len(rows) == size else 1.0
+        if in_backlog := self._backlog.count(topic):
+            share = min(size / (len(rows) / share + in_backlog), share)
+            kept = bisect_right(rows, key_at(share), key=itemgetter(0))
+            more = _batch_of(self._backlog.with_keys_up_to(topic, key_at(share)))
+            return Batch(rows[:kept] + more.rows, urls[:kept] + more.urls, depths[:kept] + more.depths), share
+        return Batch(rows, urls, depths), share
+
+    def _next(self, topic: str, after: int | None, size: int, worker: int | None) -> Batch:
+        query = _IN_KEY_ORDER.where(owned_by(evidence.c.host, worker)).limit(size)
+        query = query if after is None else query.where(evidence.c.key > after)
+        rows = self.connection.execute(query, {"topic_name": topic}).all()
+        return Batch(
+            [EvidenceRow._make(row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]
+        )
 
     def forget(self, topic: str) -> None:
         """Drop what links told the topic. Seeds, sitemaps and the requests of spiders keep their place."""
@@ -100,3 +167,4 @@ class EvidenceQueries(Queries):
         stays = select(queue.c.key).where(queue.c.key == evidence.c.key, is_own).exists()
         self.connection.execute(delete(evidence).where(_OF_TOPIC, evidence.c.tier == int(Tier.LINK), ~stays), values)
         self.connection.execute(update(evidence).where(_OF_TOPIC).values(data=b""), values)
+        self._backlog.forget(topic)

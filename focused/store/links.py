@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from focused.records.entry import Entry, State
 from focused.records.terms import Ints
+from focused.store.backlog import BacklogQueries
 from focused.store.evidence import BEST_FIRST, WAITING, EvidenceQueries
 from focused.store.pages import PageQueries
 from focused.store.queue import NOT_QUEUED
@@ -25,6 +26,7 @@ class LinkQueries(Queries):
             rows += self.connection.execute(
                 query.where(evidence.c.host == host).order_by(*BEST_FIRST).limit(limit)
             ).all()
+            rows += [row for _, row in BacklogQueries(self.connection).best_of_host(topic, host, limit)]
         return [row.key for row in sorted(rows, key=lambda row: (-row.tier, -row.score, row.key))[:limit]]
 
     def in_state(self, state: State) -> list[Entry]:

@@ -1,18 +1,17 @@
 """The queue, which is also the set of requests seen."""
 
 from collections.abc import Collection, Iterable, Mapping
-from operator import attrgetter
 
 from sqlalchemy import ColumnElement, delete, func, literal_column, or_, select, true
 
 from focused.records.entry import Entry, Kind, State
 from focused.records.reason import TEXT, Reason
+from focused.store.backlog import BacklogQueries
 from focused.store.schema import evidence, passed_links, queue
-from focused.store.sql import KEYS, Queries, upsert
+from focused.store.sql import KEYS, Queries, entry_rows, upsert
 from focused.store.workers import owned_by
 
 _MOST_LOGINS = 20
-_as_row = attrgetter(*queue.columns.keys())
 _BY_KEY = select(queue).where(queue.c.key.in_(KEYS))
 # Spelled as in the partial index, or SQLite would not use it.
 NOT_QUEUED = queue.c.state != literal_column("'queued'")
@@ -24,7 +23,9 @@ def handled_by(spider: str | ColumnElement[str]) -> ColumnElement[bool]:
 
 class QueueQueries(Queries):
     def entries(self, keys: Iterable[int]) -> dict[int, Entry]:
-        return {row[0]: Entry(*row) for row in self._with_keys(_BY_KEY, keys)}
+        wanted = set(keys)
+        found = {row[0]: Entry(*row) for row in self._with_keys(_BY_KEY, wanted)}
+        return found | BacklogQueries(self.connection).entries(wanted - found.keys())
 
     def entry(self, key: int) -> Entry | None:
         return self.entries([key]).get(key)
@@ -38,13 +39,19 @@ class QueueQueries(Queries):
 
     def add(self, entries: Iterable[Entry]) -> None:
         """Add those that are new."""
-        upsert(self.connection, queue, sorted(map(_as_row, entries), key=lambda row: row[0]), update="")
+        self._write(entries, update="")
 
     def save(self, entries: Iterable[Entry]) -> None:
-        upsert(self.connection, queue, sorted(map(_as_row, entries), key=lambda row: row[0]))
+        self._write(entries, update=None)
+
+    def _write(self, entries: Iterable[Entry], update: str | None) -> None:
+        rows = entry_rows(entries)
+        BacklogQueries(self.connection).promote([row[0] for row in rows])
+        upsert(self.connection, queue, rows, update)
 
     def drop_unfetched(self, keys: Collection[int]) -> None:
         """As if they had never been seen."""
+        BacklogQueries(self.connection).promote(keys)
         is_unfetched = queue.c.state.not_in([State.DONE, State.REDIRECTED]) & (queue.c.kind != Kind.REVISIT)
         dropped = delete(queue).where(queue.c.key.in_(list(keys)), is_unfetched).returning(queue.c.key)
         self.connection.execute(delete(evidence).where(evidence.c.key.in_(list(self.connection.scalars(dropped)))))
@@ -79,6 +86,7 @@ class QueueQueries(Queries):
         query = select(queue.c.state, func.count()).where(NOT_QUEUED).group_by(queue.c.state)
         counts: dict[str, int] = {row[0]: row[1] for row in self.connection.execute(query)}
         total = self.connection.execute(select(func.count()).select_from(queue)).scalar_one()
+        total += BacklogQueries(self.connection).count()
         return dict.fromkeys(State, 0) | counts | {State.QUEUED: total - sum(counts.values())}
 
     def count_by_reason(self, state: State) -> dict[Reason, int]:

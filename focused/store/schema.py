@@ -147,6 +147,36 @@ evidence = Table(
     sqlite_with_rowid=False,
 )
 
+# Links that are in neither table yet: see store/backlog.py. A row for each URL and topic.
+backlog = Table(
+    "backlog",
+    metadata,
+    key_column("id"),
+    required("topic", Text),
+    required("key", Int64),
+    required("url", Text),
+    required("host", Text),
+    required("depth", Integer),
+    Column("parent", Int64),
+    required("bonus", Double),
+    required("data", LargeBinary),
+)
+
+# The columns are store.backlog_index.Segment.
+backlog_segments = Table(
+    "backlog_segments",
+    metadata,
+    key_column("first"),
+    required("topic", Text),
+    required("new_hosts", Text),
+    required("hosts", LargeBinary),
+    required("keys", LargeBinary),
+    required("scores", LargeBinary),
+)
+
+# The ids of the links that have moved on into the queue.
+backlog_exits = Table("backlog_exits", metadata, _serial("id"), required("topic", Text), required("ids", LargeBinary))
+
 pages = Table(
     "pages",
     metadata,

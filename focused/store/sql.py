@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
+from operator import attrgetter, itemgetter
 from typing import Any
 
 from sqlalchemy import BindParameter, Connection, Executable, Row, Table, bindparam
 
-from focused.store.schema import ReasonText
+from focused.records.entry import Entry
+from focused.store.schema import ReasonText, queue
 
 # In `column.in_(KEYS)`, stands for the keys given to Queries._with_keys.
 KEYS: BindParameter[Any] = bindparam("keys", expanding=True)
 _KEYS_A_QUERY = 5000
+_as_row = attrgetter(*queue.columns.keys())
 
 
 class Queries:
@@ -26,6 +29,16 @@ class Queries:
 
     def _update_keys(self, statement: Executable, keys: Iterable[int], **values: Any) -> None:
         list(self._with_keys(statement, keys, **values))
+
+
+def key_at(share: float) -> int:
+    """Keys are hashes, so about this share of them is no higher."""
+    return min(int(share * 2**64), 2**64 - 1) - 2**63
+
+
+def entry_rows(entries: Iterable[Entry]) -> list[tuple[Any, ...]]:
+    """For the queue, in the order of its keys."""
+    return sorted(map(_as_row, entries), key=itemgetter(0))
 
 
 def upsert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]], update: str | None = None) -> None:

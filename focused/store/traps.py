@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, select
 
 from focused.records.entry import Entry, Kind, State
+from focused.store.backlog import BacklogQueries
 from focused.store.evidence import WAITING
 from focused.store.schema import evidence, queue, session_parameters, session_urls, topics, traps
 from focused.store.sql import KEYS, Queries, upsert
@@ -34,6 +35,8 @@ class TrapQueries(Queries):
         query = select(queue).where(queue.c.key.in_(keys), queue.c.state == State.QUEUED, queue.c.kind == Kind.PAGE)
         for row in self.connection.execute(query.where(queue.c.depth > 0, queue.c.request.is_(None))).all():
             yield Entry(*row)
+        names, backlog = self.connection.scalars(select(topics.c.name)).all(), BacklogQueries(self.connection)
+        yield from {entry.key: entry for name in names for entry, _ in backlog.best_of_host(name, host)}.values()
 
     def parameters(self, names: Collection[str]) -> dict[str, Parameter]:
         query = select(session_parameters).where(session_parameters.c.name.in_(names))

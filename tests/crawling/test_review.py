@@ -13,9 +13,9 @@ def test_a_long_queue_is_scored_again_in_parts_that_cover_it_once(store, monkeyp
     with store.write() as db:
 
         def rows():
-            return [row for batch, _, _ in db.evidence.waiting("bird") for row in batch]
+            return [row for batch in db.evidence.waiting("bird") for row in batch.rows]
 
-        db.evidence.save_scores("bird", [row._replace(score=-5) for row in rows()])
+        db.evidence.save("bird", [row._replace(score=-5) for row in rows()])
         step, progress = Step(db, [topic], run.now, 1), []
         for _ in range(3):
             count = rescore(step, topic, 10)

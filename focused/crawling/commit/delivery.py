@@ -6,12 +6,12 @@ from dataclasses import replace
 from focused.crawling.commit.boosts import merged_boost
 from focused.crawling.commit.letters import Proposal, proposals_in, redirect_in
 from focused.crawling.commit.redirects import follow_redirect
+from focused.crawling.commit.scoring import scored_rows
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState, View
 from focused.records.entry import Entry, State
 from focused.records.evidence import EvidenceRow
 from focused.store.inbox import Letter, LetterKind
-from focused.strategies import Candidates
 
 
 def deliver(step: Step, letters: Sequence[Letter]) -> None:
@@ -37,13 +37,13 @@ def _enter(step: Step, proposals: Sequence[Proposal]) -> dict[int, Entry]:
     """Return those that wait. Some were fetched while the letter was on its way."""
     stored = step.db.queue.entries({each.entry.key for each in proposals})
     entries = dict(stored)
-    for new, _, reopens in proposals:
+    for new, _, insists in proposals:
         old = entries.get(new.key)
-        if old is None or (reopens and not old.is_waiting):
+        if old is None or (insists and not old.is_waiting):
             entries[new.key] = new
         elif old.is_waiting:
             old = replace(old, depth=new.depth, parent=new.parent) if new.depth < old.depth else old
-            is_asked_for = new.request != old.request and new.request is not None
+            is_asked_for = new.request not in (None, old.request) and (old.request is None or insists)
             entries[new.key] = replace(old, spider=new.spider, request=new.request) if is_asked_for else old
     step.db.queue.save(entry for key, entry in entries.items() if entry is not stored.get(key))
     return {key: entry for key, entry in entries.items() if entry.is_waiting}
@@ -55,16 +55,8 @@ def _score(step: Step, topic: TopicState, entries: dict[int, Entry], news: Seque
     evidence = layout.unpack([rows[key].data if key in rows else b"" for key in entries])
     evidence.merge([places[row.key] for row in news], layout.unpack([row.data for row in news]))
     for new in news:
-        old = rows.get(new.key)
-        if new.data or old is None:  # a copy's link has none, and earns nothing
-            tier, bonus = merged_boost(old, (new.tier, new.bonus))
-            rows[new.key] = new._replace(tier=tier, bonus=bonus)
-    ordered, waiting = [rows[key] for key in entries], list(entries.values())
-    urls, hosts, depths = ([getattr(entry, name) for entry in waiting] for name in ("url", "host", "depth"))
-    candidates, view = Candidates(list(entries), urls, hosts, depths, evidence), View(step.db, topic, step.pages)
-    scores = topic.scores(candidates, [row.bonus for row in ordered], [row.tier for row in ordered], view)
-    scored = [
-        row._replace(score=score, waiting=entry.state == State.QUEUED, data=row.data and data)
-        for row, entry, score, data in zip(ordered, waiting, scores, evidence.pack(), strict=True)
-    ]
+        tier, bonus = merged_boost(rows.get(new.key), (new.tier, new.bonus))
+        rows[new.key] = new._replace(tier=tier, bonus=bonus)
+    boosts, waiting = [(rows[key].tier, rows[key].bonus) for key in entries], list(entries.values())
+    scored = scored_rows(topic, waiting, evidence, boosts, View(step.db, topic, step.pages))
     step.save_evidence(topic.name, scored, waiting)

@@ -20,7 +20,7 @@ class Proposal(NamedTuple):
 
     entry: Entry
     row: EvidenceRow  # with only this step's evidence
-    reopens: bool  # it had left the queue, and is to go back
+    insists: bool  # it goes back into the queue, or takes the place of the request that waits
 
 
 def link_letters(topic: str, proposals: Iterable[Proposal]) -> list[Letter]:
@@ -33,10 +33,10 @@ def link_letters(topic: str, proposals: Iterable[Proposal]) -> list[Letter]:
 def proposals_in(letter: Letter) -> list[Proposal]:
     head, _, data = letter.data.partition(b"\n")
     found, start = [], 0
-    for values, score, bonus, tier, size, reopens in from_json(head):
+    for values, score, bonus, tier, size, insists in from_json(head):
         entry = Entry(*values)
         row = EvidenceRow(entry.key, entry.host, score, bonus, True, data[start : (start := start + size)], tier)
-        found.append(Proposal(entry, row, reopens))
+        found.append(Proposal(entry, row, insists))
     return found
 
 

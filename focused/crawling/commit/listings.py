@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import inf
 
-from focused.crawling.commit.links import SourcePage
+from focused.crawling.commit.source_page import SourcePage
 from focused.crawling.step import Step
 from focused.frontier import revisits
 from focused.records.entry import LISTINGS, Entry, Kind, State, guess_key

@@ -4,12 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from focused.crawling.commit.doubts import screen
-from focused.crawling.commit.links import Linker, SourcePage
+from focused.crawling.commit.links import Linker
 from focused.crawling.commit.listings import listings_to_read, pageless_source, settle_guess, take_listing
 from focused.crawling.commit.own_requests import set_apart
 from focused.crawling.commit.parts import join_parts
 from focused.crawling.commit.redirects import follow_redirect
 from focused.crawling.commit.responses import keep_responses
+from focused.crawling.commit.source_page import SourcePage
 from focused.crawling.commit.templates import Fitting, judge_revised
 from focused.crawling.commit.versioning import keep
 from focused.crawling.step import Step

@@ -5,7 +5,7 @@ from focused.crawling.commit import traps as trapping
 from focused.crawling.commit.arrivals import settle_arrival
 from focused.crawling.commit.copies import Original, find_original
 from focused.crawling.commit.edits import edits_to_report
-from focused.crawling.commit.links import SourcePage
+from focused.crawling.commit.source_page import SourcePage
 from focused.crawling.step import Step
 from focused.frontier import revisits
 from focused.pages.differences import differs

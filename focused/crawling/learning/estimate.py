@@ -10,10 +10,8 @@ _SAMPLE = 1000
 
 
 def estimate(step: Step, topic: TopicState) -> None:
-    """From the head of the queue in the order of its keys, which are hashes."""
     db, name = step.db, topic.name
-    rows, urls, depths = next(db.evidence.waiting(name, size=_SAMPLE), ([], [], []))
-    share = (rows[-1].key + 2**63) / 2**64 if len(rows) == _SAMPLE else 1.0
+    (rows, urls, depths, _), share = db.evidence.sample(name, _SAMPLE)
     # Links that go last, as into a trap or another language, are not expected to bring anything.
     open_to = [at for at, row in enumerate(rows) if row.bonus >= 0 and row.score >= 0 and row.data]
     queued = topic.candidates(*([values[at] for at in open_to] for values in (rows, urls, depths)))  # type: ignore[arg-type]

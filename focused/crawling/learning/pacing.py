@@ -1,7 +1,7 @@
 """How learning keeps pace with fetching: how many requests may be out, and when to refit and score again."""
 
 from focused.crawling.learning.estimate import estimate
-from focused.crawling.learning.review import refit, renew, rescore
+from focused.crawling.learning.review import finish_learning, refit, renew, rescore
 from focused.crawling.learning.templates import learn_last_templates, learn_templates
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
@@ -50,5 +50,4 @@ class Pacing:
 def refit_if_stale(step: Step, topic: TopicState) -> None:
     if step.pages > topic.fitted_on * 1.05:
         refit(step, topic)
-    while topic.is_renewing:
-        renew(step, topic)
+    finish_learning(step, topic)

@@ -5,7 +5,8 @@ from itertools import islice
 from math import inf
 
 from focused.crawling.commit.delivery import deliver_without_evidence
-from focused.crawling.commit.links import Linker, SourcePage
+from focused.crawling.commit.links import Linker
+from focused.crawling.commit.source_page import SourcePage
 from focused.crawling.learning.estimate import estimate
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState, View
@@ -120,14 +121,14 @@ def rescore(step: Step, topic: TopicState, most: float = inf) -> int:
     view, count = View(step.db, topic, step.pages), 0
     after = topic.rescored_up_to if most < inf else None
     topic.rescored_up_to = None
-    for rows, urls, depths in step.db.evidence.waiting(topic.name, after, worker=step.worker):
+    for batch in step.db.evidence.waiting(topic.name, after, step.worker):
+        rows, urls, depths, _ = batch
         scores = topic.scores(
             topic.candidates(rows, urls, depths), [row.bonus for row in rows], [row.tier for row in rows], view
         )
-        moved = [row._replace(score=score) for row, score in zip(rows, scores, strict=True) if score != row.score]
-        step.db.evidence.save_scores(topic.name, moved)
+        step.db.evidence.save_scores(topic.name, batch, scores)
         if (count := count + len(rows)) >= most:
-            topic.rescored_up_to = rows[-1].key
+            topic.rescored_up_to = batch.end
             break
     if not topic.is_strategy_anothers and step.may_learn(topic):
         topic.save_strategy(step.db, step.pages)

@@ -53,6 +53,11 @@ class Arms:
         means = csr_array((shares, (groups, rows)), shape=(size * kinds, len(self._table))) @ self._table
         return np.asarray(means.reshape(size, kinds * len(MEASURES))[:, : len(ARM_KINDS) * len(MEASURES)])
 
+    @staticmethod
+    def column(kind: FeatureKind, measure: str) -> int:
+        """In what `look_up` gives."""
+        return len(MEASURES) * ARM_KINDS.index(kind) + MEASURES.index(measure)
+
     def state(self) -> Arrays:
         return {"arms": self._slots.astype(np.int32), "of_arms": self._table[1:].astype(np.float32)}
 

@@ -15,6 +15,8 @@ _START = np.array([(weight, 0.0) for _, weight in DENSE.values()])
 
 
 class Regression:
+    COLUMNS = 6  # that `predict` gives
+
     def __init__(self) -> None:
         self._weights = _START
         self._sparse_weights = np.zeros((2, SLOTS), np.float32)

@@ -12,7 +12,7 @@ from focused.records.reason import Message
 from focused.records.terms import Arrays, Floats
 from focused.strategies import Candidates, CrawlView, Evidence, Links, Strategy, Visit
 from focused.strategies.learning import link_features
-from focused.strategies.learning.arms import ARM_KINDS, MEASURES, Arms
+from focused.strategies.learning.arms import ARM_KINDS, Arms
 from focused.strategies.learning.features import DENSE, KIND, Features, features_of
 from focused.strategies.learning.letdowns import Letdowns
 from focused.strategies.learning.link_features import KIND_SHIFT, FeatureKind, sparse_ids
@@ -32,7 +32,7 @@ _VERDICT_SHARES = slice(len(DENSE), len(DENSE) + 3)  # the inputs that add up to
 # known are worth a look: so many relevant pages, and half as many after so many fetches there.
 _SURVEY_LEADS, _SURVEY_FETCHES = 0.3, 4
 _NAMES_AN_INDEX, _PAGE_NUMBER = map(list(DENSE).index, ("names_an_index", "page_number"))
-_HOST_TRIES = len(DENSE) + 6 + len(MEASURES) * ARM_KINDS.index(FeatureKind.HOST)  # after the regression's six
+_HOST_TRIES = len(DENSE) + Regression.COLUMNS + Arms.column(FeatureKind.HOST, "tries")
 _STEEPNESS = 6.0  # from such a verdict to log odds
 _PLACES = Message("how links from such places turned out")
 _WORDS = Message("how links with these anchor words turned out")
