@@ -39,9 +39,10 @@ class ClassifyPipeline(SessionPart):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._batcher: Batcher[Outcome, None] = Batcher(self._judge)
+        self._batcher: Batcher[Outcome, None] = Batcher(self._judge, gather=session.gathering.wait)
 
     async def _judge(self, outcomes: list[Outcome]) -> list[None]:
+        self.session.gathering.count(-len(outcomes))
         terms = {outcome.entry.key: outcome.analysis.terms for outcome in outcomes if outcome.analysis}
         for topic in self.session.crawl.topics:
             judge = topic.judge  # the writer's thread may replace it
@@ -55,6 +56,7 @@ class ClassifyPipeline(SessionPart):
         if isinstance(item, PageItem) and (fetch := current_fetch()):
             crawl, outcome = self.session.crawl, fetch.outcome
             outcome.analysis = item.analysis
+            self.session.gathering.count(1)
             await self._batcher.ask(outcome)
             _give_verdicts(item, outcome, crawl.names)
         return item

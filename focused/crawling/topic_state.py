@@ -12,11 +12,10 @@ from focused.classifiers.judge import Judge, training_set_from
 from focused.language import segmenter
 from focused.pages.analyser import Analyser
 from focused.records.errors import FocusedError
-from focused.records.evidence import EvidenceRow
+from focused.records.evidence import EvidenceRow, Place
 from focused.records.page import Page, Verdict
 from focused.records.terms import Arrays, Ints, Terms
 from focused.store import Database
-from focused.store.evidence import Place
 from focused.store.topics import RENEWAL, LearnedState
 from focused.strategies import Candidates, Strategy
 from focused.strategies.registry import make_strategy
@@ -192,11 +191,5 @@ class View:
         return self._db.pages.graph()
 
     def history(self, limit: int) -> tuple[Candidates, list[Verdict]]:
-        keys = self._db.pages.latest(limit)
-        rows, verdicts = self._db.evidence.rows(self._topic.name, keys), self.verdicts(keys)
-        keys = [key for key in keys if key in verdicts and key in rows and rows[key].data]
-        # Whatever it is about, a page that is never exported was not worth its fetch.
-        verdicts |= dict.fromkeys(self._db.pages.unlisted_among(keys), Verdict(0.0, False))
-        entries = self._db.queue.entries(keys)
-        urls, depths = [entries[key].url for key in keys], [entries[key].depth for key in keys]
-        return self._topic.candidates([rows[key] for key in keys], urls, depths), [verdicts[key] for key in keys]
+        batch, verdicts = self._db.evidence.of_latest_pages(self._topic.name, limit)
+        return self._topic.candidates(batch.rows, batch.urls, batch.depths), verdicts

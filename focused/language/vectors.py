@@ -18,12 +18,21 @@ def page_matrix(
     """A row for each page, with logarithmic counts. Unless `sparse`, it has an entry for each of the page's words."""
     if not pages:
         return csr_array((0, DIMENSIONS))
-    counts = np.concatenate([page.counts for page in pages])
-    values = _LOGARITHMS.take(counts) @ np.asarray(field_weights, np.float32)
-    rows = _rows(values, np.concatenate([page.ids for page in pages]), [len(page.ids) for page in pages])
+    counts, ids = np.concatenate([page.counts for page in pages]), np.concatenate([page.ids for page in pages])
+    weights, bounds = np.asarray(field_weights, np.float32), np.cumsum([0, *(len(page.ids) for page in pages)])
+    # Nearly all words stand only in the text. A row of counts is read as one number, to find the others quickly.
+    others = np.flatnonzero(counts.view(np.uint64)[:, 0] & _mask(weights != 0, sparse))
+    of_others = _LOGARITHMS.take(counts.take(others, axis=0)) @ weights
     if sparse:
-        rows.eliminate_zeros()
-    return rows
+        return _rows(of_others, ids.take(others), np.diff(others.searchsorted(bounds)))
+    values = _LOGARITHMS.take(counts[:, 0]) * weights[0]
+    values[others] = of_others
+    return _rows(values, ids, np.diff(bounds))
+
+
+def _mask(is_weighed: np.ndarray, with_text: bool) -> np.uint64:
+    fields = is_weighed & [with_text, True, True, True]
+    return np.uint64((fields * np.uint16(0xFFFF)).astype(np.uint16).view(np.uint64)[0])
 
 
 def span_matrix(ids: TermIds, starts: Ints, ends: Ints) -> csr_array:
@@ -53,6 +62,6 @@ def row_sums(matrix: csr_array, values: np.ndarray) -> Floats:
     return found
 
 
-def _rows(values: Floats, ids: TermIds, lengths: Sequence[int] | Ints) -> csr_array:
+def _rows(values: np.ndarray, ids: TermIds, lengths: Sequence[int] | Ints) -> csr_array:
     bounds = np.concatenate([[0], np.cumsum(lengths)]).astype(np.int32)
     return csr_array((values, ids.astype(np.int32), bounds), shape=(len(lengths), DIMENSIONS))

@@ -9,12 +9,16 @@ Done = TypeVar("Done")
 
 
 class Batcher(Generic[Piece, Done]):
-    """Nothing waits for a batch to fill: it holds what came in one turn of the loop, or while all hands were busy."""
+    """A batch holds what came in one turn of the loop, while all hands were busy, or while `gather` was awaited."""
 
     def __init__(
-        self, work: Callable[[list[Piece]], Awaitable[Sequence[Done | Exception]]], hands: int = 1, largest: int = 1000
+        self,
+        work: Callable[[list[Piece]], Awaitable[Sequence[Done | Exception]]],
+        hands: int = 1,
+        largest: int = 1000,
+        gather: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        self._work, self._hands, self._largest = work, hands, largest
+        self._work, self._hands, self._largest, self._gather = work, hands, largest, gather
         self._waiting: list[tuple[Piece, asyncio.Future[Done]]] = []
         self._busy: set[asyncio.Task[None]] = set()
 
@@ -27,6 +31,8 @@ class Batcher(Generic[Piece, Done]):
 
     async def _drain(self) -> None:
         while self._waiting:
+            if self._gather:
+                await self._gather()
             share = min(-(-len(self._waiting) // self._hands), self._largest)
             batch, self._waiting = self._waiting[:share], self._waiting[share:]
             try:

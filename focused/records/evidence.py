@@ -90,3 +90,19 @@ class Evidence:
     def pack(self) -> list[bytes]:
         numbers, width = self.values.astype("<f8").tobytes(), 8 * len(self.layout.names)
         return [numbers[row * width : (row + 1) * width] + terms for row, terms in enumerate(self.terms)]
+
+
+Place = tuple[bool, int]  # in a topic's queue: a key, and after all of those an id in the backlog
+
+
+class Batch(NamedTuple):
+    """Some of a topic's queue."""
+
+    rows: list[EvidenceRow]
+    urls: list[str]
+    depths: list[int]
+    backlog_ids: list[int] | None = None
+
+    @property
+    def end(self) -> Place:
+        return (True, self.backlog_ids[-1]) if self.backlog_ids else (False, self.rows[-1].key)

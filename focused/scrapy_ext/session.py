@@ -6,7 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import Enum, auto
 from typing import Any, Self, TypeVar
 
@@ -31,6 +31,7 @@ from focused.records.reasons import (
     PRIVATE_ADDRESS,
 )
 from focused.scrapy_ext.bodies import Room
+from focused.scrapy_ext.gathering import Gathering
 from focused.scrapy_ext.retrying import Retrying
 
 T = TypeVar("T")
@@ -38,8 +39,6 @@ logger = logging.getLogger(__name__)
 
 _SESSION = "_focused_session"
 _STORE_ATTEMPTS = 1800
-# Much of a transaction's cost is fixed. So outcomes gather while the writer rests this many times as long as it worked.
-_REST, _LONGEST_REST = 3.0, 0.1
 
 
 class Role(Enum):
@@ -70,13 +69,13 @@ class Session:
         self.has_all_starts = False  # the spider has given its first requests
         self.analysers = AnalyserPool(crawl.analyser, crawl.options.processes)
         self.room = Room()
+        self.gathering = Gathering(crawl.frontier.out)
         self.at_end: list[Callable[[], Awaitable[None]]] = []  # while the store is still open
         self._thread = ThreadPoolExecutor(1, "focused-crawl")
         self._outcomes: list[tuple[Outcome, asyncio.Future[None]]] = []
         self._starts: list[Entry] = []
         self._worker: asyncio.Task[None] | None = None
         self._is_closing = False
-        self._backoff_until, self._has_enough = 0.0, asyncio.Event()
 
     @property
     def is_writing(self) -> bool:
@@ -98,8 +97,7 @@ class Session:
         """Outcomes that arrive while one transaction runs share the next."""
         done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._outcomes.append((outcome, done))
-        if self._is_enough():
-            self._has_enough.set()
+        self.gathering.count(1)
         self.write_soon()
         return done
 
@@ -165,14 +163,12 @@ class Session:
 
     async def _drain(self) -> None:
         while True:
-            await self._rest()
-            batch, self._outcomes = self._outcomes, []
-            starts, began = self._starts[:], time.monotonic()
-            if not self.error:
-                with self.stopping_on_error():
+            if self._outcomes:
+                await self.gathering.wait()
+            batch, starts, self._outcomes = self._outcomes, self._starts[:], []
+            with self.gathering.writing(len(batch)), self.stopping_on_error():
+                if not self.error:
                     await self.in_thread(self._write, starts, [outcome for outcome, _ in batch])
-            if batch:
-                self._backoff_until = time.monotonic() + min(_REST * (time.monotonic() - began), _LONGEST_REST)
             del self._starts[: len(starts)]
             for _, done in batch:
                 if not done.cancelled():
@@ -181,16 +177,6 @@ class Session:
             if not (self._outcomes or self._starts):
                 self._worker = None
                 return
-
-    def _is_enough(self) -> bool:
-        """With a third of the fetches in a transaction, the rest keep the downloader and the analysers busy."""
-        return 3 * len(self._outcomes) >= len(self.crawl.frontier.out)
-
-    async def _rest(self) -> None:
-        if self._outcomes and not self._is_enough() and (left := self._backoff_until - time.monotonic()) > 0:
-            self._has_enough.clear()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._has_enough.wait(), left)
 
     def _write(self, starts: list[Entry], outcomes: list[Outcome]) -> None:
         if starts:

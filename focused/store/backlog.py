@@ -8,21 +8,23 @@ Invariants:
 - The queries of the queue and of the evidence read both, so no caller can tell where a link is.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
 from sqlalchemy import Row, bindparam, delete, func, insert, select, update
 
+from focused.records.document import named
 from focused.records.entry import Entry
-from focused.records.evidence import EvidenceRow
+from focused.records.evidence import Batch, EvidenceRow
 from focused.store.backlog_index import BacklogIndex, Segment
 from focused.store.schema import backlog, backlog_exits, backlog_segments, evidence, queue
 from focused.store.sql import KEYS, Queries, entry_rows, key_at, upsert
 
 LEAST_QUEUE = 30_000  # a smaller one is cheap enough to write
 MOST_LINKS = 20_000_000  # the index then takes 400 MB, and further links go into the queue
-_SAMPLE, _BATCH = 256, 5000
+_SAMPLE, _BATCH = 256, 2000
 _ROWS = select(backlog).where(backlog.c.id.in_(KEYS))
 _DELETE = delete(backlog).where(backlog.c.id.in_(KEYS))
 _ADD_SEGMENT, _ADD_EXITS = insert(backlog_segments), insert(backlog_exits)
@@ -69,7 +71,8 @@ class BacklogQueries(Queries):
         if not (links := self._with(keys)):
             return
         upsert(self.connection, queue, entry_rows(map(_entry, links)), update="")
-        upsert(self.connection, evidence, sorted((link.topic, *self._evidence(link)) for link in links))
+        rows = zip(links, self._batch(links).rows, strict=True)
+        upsert(self.connection, evidence, sorted((link.topic, *row) for link, row in rows))
         for topic in {link.topic for link in links}:
             ids = [link.id for link in links if link.topic == topic]
             self._update_keys(_DELETE, ids)
@@ -85,29 +88,30 @@ class BacklogQueries(Queries):
         return {link.key: _entry(link) for link in self._with(keys)}
 
     def rows(self, topic: str, keys: Collection[int]) -> dict[int, EvidenceRow]:
-        return {link.key: self._evidence(link) for link in self._with(keys) if link.topic == topic}
+        return {row.key: row for row in self._batch([link for link in self._with(keys) if link.topic == topic]).rows}
 
     def best_by_host(self, topic: str) -> dict[str, float]:
         return self._index.best_by_host(topic)
 
     def best_of_host(self, topic: str, host: str, limit: int | None = None) -> list[Backlogged]:
         """In no order."""
-        return self._pairs(self._with_keys(_ROWS, self._index.best_of_host(topic, host, limit)))
+        links = list(self._with_keys(_ROWS, self._index.best_of_host(topic, host, limit)))
+        return list(zip(map(_entry, links), self._batch(links).rows, strict=True))
 
-    def with_keys_up_to(self, topic: str, highest: int) -> list[Backlogged]:
+    def with_keys_up_to(self, topic: str, highest: int) -> Batch:
         links = self._with_keys(_ROWS, self._index.with_keys_up_to(highest))
-        return self._pairs(link for link in links if link.topic == topic and link.key <= highest)
+        return self._batch([link for link in links if link.topic == topic and link.key <= highest])
 
     def containing(self, text: str) -> list[Entry]:
         """Those whose URL has it."""
         links = self.connection.execute(select(backlog).where(backlog.c.url.contains(text, autoescape=True)))
         return list({link.key: _entry(link) for link in links}.values())
 
-    def batches(self, topic: str, after: int = -1) -> Iterator[tuple[list[int], list[Backlogged]]]:
-        """The topic's links in the order of their ids, with those ids."""
+    def batches(self, topic: str, after: int = -1) -> Iterator[Batch]:
+        """The topic's links in the order of their ids."""
         query = select(backlog).where(backlog.c.topic == topic).order_by(backlog.c.id).limit(_BATCH)
         while self._index.next_id and (links := self.connection.execute(query.where(backlog.c.id > after)).all()):
-            yield [link[0] for link in links], self._pairs(links)
+            yield self._batch(links)
             after = links[-1][0]
 
     def save_scores(self, topic: str, ids: list[int], scores: list[float]) -> None:
@@ -157,12 +161,10 @@ class BacklogQueries(Queries):
         wanted = set(keys)
         return [link for link in self._with_keys(_ROWS, set(self._index.may_hold(wanted))) if link.key in wanted]
 
-    def _pairs(self, links: Iterable[Stored]) -> list[Backlogged]:
-        return [(_entry(link), self._evidence(link)) for link in links]
-
-    def _evidence(self, link: Stored) -> EvidenceRow:
-        number, _, key, _, host, _, _, bonus, data = link
-        return EvidenceRow(key, host, self._index.score(number), bonus, True, data)
+    def _batch(self, links: Sequence[Stored]) -> Batch:
+        ids, _, keys, urls, hosts, depths, _, bonuses, data = map(list, zip(*links, strict=True) if links else [()] * 9)
+        rows = zip(keys, hosts, self._index.scores[ids].tolist(), bonuses, repeat(True), data, repeat(0), strict=False)
+        return Batch(named(EvidenceRow, rows), urls, depths, ids)
 
 
 def _entry(link: Stored) -> Entry:

@@ -56,9 +56,6 @@ class BacklogIndex:
         """By id. Nothing can be added while this view is held."""
         return np.frombuffer(self._scores)
 
-    def score(self, number: int) -> float:
-        return self._scores[number]
-
     def segment(self, topic: str, keys: list[int], hosts: list[str], scores: list[float]) -> Segment:
         known = self._host_numbers[topic]
         new = {host: len(known) + at for at, host in enumerate(dict.fromkeys(h for h in hosts if h not in known))}

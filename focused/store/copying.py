@@ -42,6 +42,6 @@ def copy_store(source: Store, target: Store) -> int:
 
 def _queue_backlog(reading: Database, writing: Database) -> None:
     for topic in reading.topics.all():
-        for _, links in reading.backlog.batches(topic.name):
-            writing.queue.add(entry for entry, _ in links)
-            writing.evidence.add(topic.name, (row for _, row in links))
+        for rows, *_ in reading.backlog.batches(topic.name):
+            writing.queue.add(reading.backlog.entries([row.key for row in rows]).values())
+            writing.evidence.add(topic.name, rows)

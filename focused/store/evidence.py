@@ -1,18 +1,21 @@
 """Each topic's evidence about URLs, and the scores that order its queue."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any
 
 from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
 
+from focused.records.document import named
 from focused.records.entry import LISTINGS, Entry
-from focused.records.evidence import EvidenceRow
+from focused.records.evidence import Batch, EvidenceRow, Place
+from focused.records.page import Verdict
 from focused.records.priority import NOTHING, Priority, Tier
-from focused.store.backlog import Backlogged, BacklogQueries
+from focused.store.backlog import BacklogQueries
+from focused.store.pages import IS_LISTED
 from focused.store.queue import handled_by
-from focused.store.schema import evidence, queue, topics
+from focused.store.schema import evidence, pages, queue, topics, verdicts
 from focused.store.sql import KEYS, Queries, key_at, upsert
 from focused.store.workers import owned_by
 
@@ -54,28 +57,27 @@ _IN_KEY_ORDER = (
     .where(_OF_TOPIC, evidence.c.waiting == true())
     .order_by(evidence.c.key)
 )
-_BATCH = 5000
+_LATEST = (
+    select(pages.c.number, pages.c.key, IS_LISTED.label("is_listed"))
+    .order_by(pages.c.number.desc())
+    .limit(bindparam("limit", type_=Integer))
+    .subquery()
+)
+_OF_LATEST = (
+    select(*_COLUMNS, queue.c.url, queue.c.depth, verdicts.c.score, verdicts.c.relevant, _LATEST.c.is_listed)
+    # Outer joins, so that no planner starts from the topic's whole queue.
+    .outerjoin_from(_LATEST, evidence, _OF_TOPIC & (evidence.c.key == _LATEST.c.key))
+    .outerjoin(verdicts, (verdicts.c.topic == evidence.c.topic) & (verdicts.c.key == _LATEST.c.key))
+    .outerjoin(queue, queue.c.key == _LATEST.c.key)
+    .order_by(_LATEST.c.number)
+)
+_BATCH = 2000
 
 
-Place = tuple[bool, int]  # in the order of `waiting`: a key, and after all of those an id in the backlog
-
-
-class Batch(NamedTuple):
-    """Some of a topic's queue."""
-
-    rows: list[EvidenceRow]
-    urls: list[str]
-    depths: list[int]
-    backlog_ids: list[int] | None = None
-
-    @property
-    def end(self) -> Place:
-        return (True, self.backlog_ids[-1]) if self.backlog_ids else (False, self.rows[-1].key)
-
-
-def _batch_of(links: Sequence[Backlogged], ids: list[int] | None = None) -> Batch:
-    entries = [entry for entry, _ in links]
-    return Batch([row for _, row in links], [each.url for each in entries], [each.depth for each in entries], ids)
+def _batch_of(columns: list[tuple[Any, ...]]) -> Batch:
+    """Those of an EvidenceRow, then the URL and the depth."""
+    *own, urls, depths = columns or [(), ()]
+    return Batch(named(EvidenceRow, zip(*own, strict=True)), list(urls), list(depths))
 
 
 class EvidenceQueries(Queries):
@@ -85,7 +87,7 @@ class EvidenceQueries(Queries):
 
     def rows(self, topic: str, keys: Iterable[int]) -> dict[int, EvidenceRow]:
         rows = self._with_keys(_BY_KEY, wanted := set(keys), topic_name=topic)
-        found = {row.key: row for row in map(EvidenceRow._make, rows)}
+        found = {row[0]: row for row in named(EvidenceRow, rows)}
         return found | self._backlog.rows(topic, wanted - found.keys())
 
     def save(self, topic: str, rows: Iterable[EvidenceRow]) -> None:
@@ -138,8 +140,7 @@ class EvidenceQueries(Queries):
         while not (after and after[0]) and (batch := self._next(topic, after and after[1], _BATCH, worker)).rows:
             yield batch
             after = batch.end
-        for ids, links in self._backlog.batches(topic, after[1] if after and after[0] else -1):
-            yield _batch_of(links, ids)
+        yield from self._backlog.batches(topic, after[1] if after and after[0] else -1)
 
     def sample(self, topic: str, size: int) -> tuple[Batch, float]:
         """About so many of the topic's queue, and the share of it that they are."""
@@ -148,7 +149,7 @@ class EvidenceQueries(Queries):
         if in_backlog := self._backlog.count(topic):
             share = min(size / (len(rows) / share + in_backlog), share)
             kept = bisect_right(rows, key_at(share), key=itemgetter(0))
-            more = _batch_of(self._backlog.with_keys_up_to(topic, key_at(share)))
+            more = self._backlog.with_keys_up_to(topic, key_at(share))
             return Batch(rows[:kept] + more.rows, urls[:kept] + more.urls, depths[:kept] + more.depths), share
         return Batch(rows, urls, depths), share
 
@@ -156,9 +157,15 @@ class EvidenceQueries(Queries):
         query = _IN_KEY_ORDER.where(owned_by(evidence.c.host, worker)).limit(size)
         query = query if after is None else query.where(evidence.c.key > after)
         rows = self.connection.execute(query, {"topic_name": topic}).all()
-        return Batch(
-            [EvidenceRow._make(row[:-2]) for row in rows], [row[-2] for row in rows], [row[-1] for row in rows]
-        )
+        return _batch_of(list(zip(*rows, strict=True)))
+
+    def of_latest_pages(self, topic: str, limit: int) -> tuple[Batch, list[Verdict]]:
+        """What was known of their URLs, and how they turned out; oldest first."""
+        rows = self.connection.execute(_OF_LATEST, {"topic_name": topic, "limit": limit}).all()
+        rows = [row for row in rows if row[5] and row[-3] is not None]  # with evidence, and with a verdict
+        # Whatever it is about, a page that is never exported was not worth its fetch.
+        outcomes = [Verdict(row[-3], row[-2]) if row[-1] else Verdict(0.0, False) for row in rows]
+        return _batch_of(list(zip(*rows, strict=True))[:-3]), outcomes
 
     def forget(self, topic: str) -> None:
         """Drop what links told the topic. Seeds, sitemaps and the requests of spiders keep their place."""

@@ -17,13 +17,14 @@ _PRAGMAS = (
     "journal_mode = WAL",  # readers work while a crawl writes
     "synchronous = NORMAL",  # with WAL, a killed process loses nothing, and a power cut only the last commits
     "cache_size = -32768",
-    "wal_autocheckpoint = 8000",
+    "wal_autocheckpoint = 16000",
 )
 
 
 def open_folder(folder: Path) -> Engine:
     url = URL.create("sqlite", database=str(folder / DATABASE))
-    return _configure(create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT}))
+    # The same connection again and again: a write through another would empty its cache.
+    return _configure(create_engine(url, connect_args={"timeout": _BUSY_TIMEOUT}, pool_use_lifo=True))
 
 
 def open_memory() -> Engine:
