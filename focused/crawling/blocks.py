@@ -78,7 +78,7 @@ def review_scope(step: Step, topic: TopicState, with_listings: bool = True) -> N
     skipped = [each for each in db.queue.with_reason(State.SKIPPED, _KEPT_OUT) if _is_open(topic, each)]
     reopened = [replace(each, state=State.QUEUED, reason=None) for each in skipped]
     db.queue.save(reopened)
-    db.evidence.set_waiting([each.key for each in reopened], True)
+    step.set_waiting([each.key for each in reopened], True)
     review(step, topic)
     # No stored page links to the target of a redirect, or to what a sitemap named.
     scored = db.evidence.rows(topic.name, [each.key for each in reopened])

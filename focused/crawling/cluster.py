@@ -109,10 +109,8 @@ class Cluster:
         """Send and receive. `rescored` has every host of the topics that a step alone has scored again."""
         db, news = step.db, _News(self.dispatch.clock() + _SAFE_SHARE_OF_LEASE * self.lease, inf)
         touched = (step.offered_hosts() - self.owned).union(step.withdrawn_from, *rescored.values())
-        step.letters += [Letter(name, LetterKind.NEWS) for name in touched]
+        has_new_hosts = self._post(step, touched)
         news.addressed = {letter.host for letter in step.letters}
-        has_new_hosts = db.workers.register(news.addressed - self._registered)
-        db.inbox.post(step.letters)
         pause = max(self._host_count * _BALANCING_SECONDS_A_HOST, 0 if has_new_hosts else POLL_INTERVAL)
         news.claimed = self._balance(step) if step.steady - self._balanced_at >= pause else {}
         news.claimed = {name: until + step.skew for name, until in (news.claimed | self._regained).items()}
@@ -170,10 +168,16 @@ class Cluster:
         db = step.db
         db.workers.remove(self.id)
         if others := db.workers.drop_expired():
-            db.workers.register(step.offered_hosts())
-            db.inbox.post([Letter(host, LetterKind.NEWS) for host in step.offered_hosts()])
+            self._post(step, step.offered_hosts())
             db.workers.extend_leases()
         return not others
+
+    def _post(self, step: Step, touched: set[str]) -> bool:
+        """The step's letters, and news for the hosts whose queues it has changed. Return whether any host is new."""
+        step.letters += [Letter(name, LetterKind.NEWS) for name in touched]
+        has_new_hosts = step.db.workers.register({letter.host for letter in step.letters} - self._registered)
+        step.db.inbox.post(step.letters)
+        return has_new_hosts
 
     def _balance(self, step: Step) -> dict[str, float]:
         counts, others = step.db.workers.count_hosts(), self._others

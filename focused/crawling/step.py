@@ -1,7 +1,7 @@
 """One transaction of a crawl, and the changes to the queue that it makes."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -104,6 +104,9 @@ class Step:
             (topic, [(entry, row.priority) for entry, row in zip(entries, rows, strict=True) if row.waiting])
         )
 
+    def set_waiting(self, keys: Collection[int], waiting: bool) -> None:
+        self.db.evidence.set_waiting([topic.name for topic in self.topics], keys, waiting)
+
     def enqueue(
         self, topic: TopicState, entries: Iterable[Entry], tier: Tier, reach: Reach | None = None
     ) -> dict[int, Reason]:
@@ -135,7 +138,7 @@ class Step:
     def withdraw(self, entries: Sequence[Entry], reason: Reason) -> None:
         """Take entries out of every topic's queue."""
         self.db.queue.save(replace(entry, state=State.SKIPPED, reason=reason, due_at=None) for entry in entries)
-        self.db.evidence.set_waiting([entry.key for entry in entries], False)
+        self.set_waiting([entry.key for entry in entries], False)
         self.rescored.update(topic.name for topic in self.topics)
         self.withdrawn_from.update(entry.host for entry in entries)
 
@@ -166,7 +169,7 @@ class Step:
         """Put entries back into the queue of every topic that wanted them, with the scores that they had."""
         by_key = {entry.key: replace(entry, state=State.QUEUED) for entry in entries}
         self.db.queue.save(by_key.values())
-        self.db.evidence.set_waiting(by_key, True)
+        self.set_waiting(by_key, True)
         for topic in self.topics:
             rows = self.db.evidence.rows(topic.name, by_key)
             self.offers.append((topic.name, [(by_key[key], row.priority) for key, row in rows.items()]))

@@ -191,5 +191,9 @@ class View:
         return self._db.pages.graph()
 
     def history(self, limit: int) -> tuple[Candidates, list[Verdict]]:
-        batch, verdicts = self._db.evidence.of_latest_pages(self._topic.name, limit)
-        return self._topic.candidates(batch.rows, batch.urls, batch.depths), verdicts
+        db, keys = self._db, self._db.pages.latest(limit)
+        verdicts = self.verdicts(keys)
+        rows, urls, depths, _ = db.evidence.with_urls(self._topic.name, [key for key in keys if key in verdicts])
+        # Whatever it is about, a page that is never exported was not worth its fetch.
+        verdicts |= dict.fromkeys(db.pages.unlisted_among(keys), Verdict(0.0, False))
+        return self._topic.candidates(rows, urls, depths), [verdicts[row.key] for row in rows]

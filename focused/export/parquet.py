@@ -8,12 +8,13 @@ from typing import Any
 
 from focused.export.rows import Row, field_types
 from focused.records.extras import require_extra
+from focused.records.reason import Message
 
 _ROWS_A_GROUP = 2000
 
 
 def write_parquet(path: Path, rows: Iterable[Row], fields: Collection[str]) -> None:
-    require_extra("parquet", "a Parquet file")
+    require_extra("parquet", Message("a Parquet file"))
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 

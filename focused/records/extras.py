@@ -3,6 +3,7 @@
 from importlib.util import find_spec
 
 from focused.records.errors import FocusedError
+from focused.records.reason import Message
 
 _MODULES = {
     "browser": ("playwright", "scrapy_playwright"),
@@ -17,4 +18,4 @@ _MODULES = {
 
 def require_extra(name: str, what: str) -> None:
     if not all(map(find_spec, _MODULES[name])):
-        raise FocusedError(f'{what} needs the {name} extra: pip install ".[{name}]"')
+        raise FocusedError(Message('{} needs the {} extra: pip install ".[{}]"', what, name, name))

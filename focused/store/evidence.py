@@ -1,7 +1,7 @@
 """Each topic's evidence about URLs, and the scores that order its queue."""
 
 from bisect import bisect_right
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
@@ -10,12 +10,10 @@ from sqlalchemy import Integer, bindparam, delete, func, select, text, true, upd
 from focused.records.document import named
 from focused.records.entry import LISTINGS, Entry
 from focused.records.evidence import Batch, EvidenceRow, Place
-from focused.records.page import Verdict
 from focused.records.priority import NOTHING, Priority, Tier
 from focused.store.backlog import BacklogQueries
-from focused.store.pages import IS_LISTED
 from focused.store.queue import handled_by
-from focused.store.schema import evidence, pages, queue, topics, verdicts
+from focused.store.schema import evidence, queue
 from focused.store.sql import KEYS, Queries, key_at, upsert
 from focused.store.workers import owned_by
 
@@ -24,12 +22,9 @@ _OF_TOPIC = evidence.c.topic == bindparam("topic_name")
 # Spelled as in the partial index, or SQLite would not use it.
 WAITING = text("waiting")
 BEST_FIRST = (evidence.c.tier.desc(), evidence.c.score.desc())
-_BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, evidence.c.key.in_(KEYS))
-_SET_WAITING = (
-    update(evidence)
-    .where(evidence.c.topic.in_(select(topics.c.name)), evidence.c.key.in_(KEYS))
-    .values(waiting=bindparam("is_waiting"))
-)
+_HAS_KEY = evidence.c.key.in_(KEYS)
+_BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, _HAS_KEY)
+_SET_WAITING = update(evidence).where(_OF_TOPIC, _HAS_KEY).values(waiting=bindparam("is_waiting"))
 _BEST_OF_HOST = (
     select(evidence.c.tier, evidence.c.score, queue)
     .join_from(evidence, queue, evidence.c.key == queue.c.key)
@@ -51,32 +46,18 @@ _BEST_BY_HOST = text(f"{_HOSTS} {_BEST} FROM names")
 _BEST_OF_SOME = text(f"{_BEST} FROM (SELECT host AS name FROM hosts WHERE host IN :names) AS chosen").bindparams(
     bindparam("names", expanding=True)
 )
-_IN_KEY_ORDER = (
+_WITH_URLS = (
     select(*_COLUMNS, queue.c.url, queue.c.depth)
     .join_from(evidence, queue, evidence.c.key == queue.c.key)
-    .where(_OF_TOPIC, evidence.c.waiting == true())
-    .order_by(evidence.c.key)
+    .where(_OF_TOPIC)
 )
-_LATEST = (
-    select(pages.c.number, pages.c.key, IS_LISTED.label("is_listed"))
-    .order_by(pages.c.number.desc())
-    .limit(bindparam("limit", type_=Integer))
-    .subquery()
-)
-_OF_LATEST = (
-    select(*_COLUMNS, queue.c.url, queue.c.depth, verdicts.c.score, verdicts.c.relevant, _LATEST.c.is_listed)
-    # Outer joins, so that no planner starts from the topic's whole queue.
-    .outerjoin_from(_LATEST, evidence, _OF_TOPIC & (evidence.c.key == _LATEST.c.key))
-    .outerjoin(verdicts, (verdicts.c.topic == evidence.c.topic) & (verdicts.c.key == _LATEST.c.key))
-    .outerjoin(queue, queue.c.key == _LATEST.c.key)
-    .order_by(_LATEST.c.number)
-)
+_IN_KEY_ORDER = _WITH_URLS.where(evidence.c.waiting == true()).order_by(evidence.c.key)
 _BATCH = 2000
 
 
-def _batch_of(columns: list[tuple[Any, ...]]) -> Batch:
-    """Those of an EvidenceRow, then the URL and the depth."""
-    *own, urls, depths = columns or [(), ()]
+def _batch_of(rows: Sequence[Sequence[Any]]) -> Batch:
+    """Each has the columns of an EvidenceRow, then the URL and the depth."""
+    *own, urls, depths = zip(*rows, strict=True) if rows else [(), ()]
     return Batch(named(EvidenceRow, zip(*own, strict=True)), list(urls), list(depths))
 
 
@@ -109,10 +90,11 @@ class EvidenceQueries(Queries):
             moved = [(topic, row.key, row.host, score, *row[3:]) for row, score in pairs if score != row.score]
             upsert(self.connection, evidence, moved, update="score = excluded.score")
 
-    def set_waiting(self, keys: Collection[int], waiting: bool) -> None:
-        """Put URLs into every topic's queue, or take them out."""
+    def set_waiting(self, topics: Iterable[str], keys: Collection[int], waiting: bool) -> None:
+        """Put URLs into the topics' queues, or take them out."""
         self._backlog.promote(keys)
-        self._update_keys(_SET_WAITING, keys, is_waiting=waiting)
+        for topic in topics:
+            self._update_keys(_SET_WAITING, keys, topic_name=topic, is_waiting=waiting)
 
     def best_by_host(self, topic: str, only: Collection[str] | None = None) -> dict[str, Priority]:
         if only is not None and len(only) <= _BATCH:
@@ -157,15 +139,12 @@ class EvidenceQueries(Queries):
         query = _IN_KEY_ORDER.where(owned_by(evidence.c.host, worker)).limit(size)
         query = query if after is None else query.where(evidence.c.key > after)
         rows = self.connection.execute(query, {"topic_name": topic}).all()
-        return _batch_of(list(zip(*rows, strict=True)))
+        return _batch_of(rows)
 
-    def of_latest_pages(self, topic: str, limit: int) -> tuple[Batch, list[Verdict]]:
-        """What was known of their URLs, and how they turned out; oldest first."""
-        rows = self.connection.execute(_OF_LATEST, {"topic_name": topic, "limit": limit}).all()
-        rows = [row for row in rows if row[5] and row[-3] is not None]  # with evidence, and with a verdict
-        # Whatever it is about, a page that is never exported was not worth its fetch.
-        outcomes = [Verdict(row[-3], row[-2]) if row[-1] else Verdict(0.0, False) for row in rows]
-        return _batch_of(list(zip(*rows, strict=True))[:-3]), outcomes
+    def with_urls(self, topic: str, keys: Sequence[int]) -> Batch:
+        """Of those that links have told of, in the order given. They are not in the backlog."""
+        rows = {row[0]: row for row in self._with_keys(_WITH_URLS.where(_HAS_KEY), keys, topic_name=topic) if row[5]}
+        return _batch_of([rows[key] for key in keys if key in rows])
 
     def forget(self, topic: str) -> None:
         """Drop what links told the topic. Seeds, sitemaps and the requests of spiders keep their place."""

@@ -150,6 +150,9 @@ class PageQueries(Queries):
     def copies_among(self, keys: Iterable[int]) -> set[int]:
         return {row[0] for row in self._with_keys(_COPIES, keys)}
 
+    def unlisted_among(self, keys: Iterable[int]) -> set[int]:
+        return {row[0] for row in self._with_keys(select(pages.c.key).where(pages.c.key.in_(KEYS), ~IS_LISTED), keys)}
+
     def has_copies(self, key: int) -> bool:
         return self.connection.scalar(select(pages.c.key).where(pages.c.copy_of == key).limit(1)) is not None
 

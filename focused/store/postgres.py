@@ -1,12 +1,14 @@
 """A store in PostgreSQL, which several workers can share."""
 
 from collections.abc import Collection
+from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event, func, make_url, select, text
 from sqlalchemy.exc import ArgumentError
 
 from focused.records.errors import FocusedError
 from focused.records.extras import require_extra
+from focused.records.reason import Message
 
 SCHEMES = ("postgresql://", "postgres://")
 WRITERS_LOCK = 0x666F6375  # any number that no other program in this database uses
@@ -46,21 +48,34 @@ def shown(url: URL) -> str:
 
 def open_database(url: URL) -> Engine:
     defaults = {name: value for name, value in _CONNECTION.items() if name not in url.query}
+    require_extra("postgres", Message("a PostgreSQL store"))
+    from psycopg import Cursor, IsolationLevel, pq
+
+    class BinaryCursor(Cursor[Any]):
+        """Or the server would spell out every page and every row of evidence in hexadecimal."""
+
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options)
+            self.format = pq.Format.BINARY
+
     arguments = defaults | _CONNECTION_ENCODING
-    require_extra("postgres", "a PostgreSQL store")
     engine = create_engine(url.set(drivername="postgresql+psycopg"), connect_args=arguments, pool_pre_ping=True)
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        options = connection.get_execution_options()
+        options, driver = connection.get_execution_options(), connection.connection.driver_connection
+        assert driver
+        # SQLAlchemy reads the catalogue as text, so only a crawl's steps have it.
+        driver.cursor_factory = BinaryCursor if options.get("beside") else Cursor
+        driver.read_only = not options.get("writes")
+        driver.isolation_level = IsolationLevel.REPEATABLE_READ if driver.read_only else IsolationLevel.READ_COMMITTED
         if options.get("writes"):
             # A writer that is frozen, or whose machine is gone, must not keep the others from their turn.
             patience = f"set_config('idle_in_transaction_session_timeout', '{options.get('patience_ms', 0):d}', true)"
             locks = f"{_BY_INDEX}, {_BESIDE}" if options.get("beside") else f"pg_advisory_xact_lock({WRITERS_LOCK})"
             connection.exec_driver_sql(f"SELECT {patience}, {locks}")
-        else:
-            planning = f"; SELECT {_BY_INDEX}" if options.get("by_index") else ""
-            connection.exec_driver_sql(f"SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY{planning}")
+        elif options.get("by_index"):
+            connection.exec_driver_sql(f"SELECT {_BY_INDEX}")
 
     return engine
 

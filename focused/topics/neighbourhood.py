@@ -12,6 +12,7 @@ from focused.language.folding import fold
 from focused.records.concept import Concept
 from focused.records.errors import FocusedError
 from focused.records.extras import require_extra
+from focused.records.reason import Message
 from focused.topics.topic import MAX_KEYWORDS, Topic
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ def read_concepts(topic: Topic) -> list[Concept]:
 
 @lru_cache(maxsize=1)
 def _read(path: Path, _changed_at: int) -> dict[str, "Term"]:
-    require_extra("ontology", "an ontology")
+    require_extra("ontology", Message("an ontology"))
     from focused.topics.ontology import read_ontology
 
     return read_ontology(path)

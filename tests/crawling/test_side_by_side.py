@@ -7,10 +7,15 @@ from threading import Event
 import pytest
 from sqlalchemy import select
 
+from focused.crawling.commit.delivery import deliver
+from focused.crawling.commit.letters import Proposal, link_letters
 from focused.crawling.learning import review
 from focused.crawling.steering import Verb
+from focused.crawling.step import Step
 from focused.records.entry import Entry
+from focused.records.evidence import EvidenceRow
 from focused.records.outcome import Outcome, Result
+from focused.records.priority import UNEARNED
 from focused.records.reasons import INTERRUPTED
 from focused.search.index import Index
 from focused.service.events import read_events
@@ -134,3 +139,20 @@ def test_a_worker_whose_lease_ran_out_unnoticed_goes_on(team):
     first.step()
     with store.read() as db:
         assert db.pages.count() == 1 and "a.test" in db.workers.hosts_of(first.crawl._cluster.id)
+
+
+def test_a_letter_keeps_its_bonus_under_a_strategy_without_evidence_and_yields_to_a_waiting_request(store):
+    run = Offline({A: html("Heron", BIRDS, "/1")}, store, keywords="bird", seeds=A, strategy="breadth-first")
+    run.step(), run.step()
+    (topic,) = run.crawl.topics
+
+    def post(request, bonus, insists=False):
+        entry = Entry.of(A + "1", depth=1, request=request)
+        row = EvidenceRow(entry.key, entry.host, 0.0, bonus, True, b"")
+        with store.write() as db:
+            deliver(Step(db, [topic], run.now, 1), link_letters("bird", [Proposal(entry, row, insists)]))
+            return db.queue.entry(entry.key).request, db.evidence.rows("bird", [entry.key])[entry.key].bonus
+
+    assert post("first", 2.0) == ("first", 2.0)
+    assert post("second", UNEARNED) == ("first", 2.0)
+    assert post("third", 3.0, insists=True) == ("third", 3.0)

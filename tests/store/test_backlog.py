@@ -129,7 +129,7 @@ def test_what_is_rolled_back_leaves_the_index(tmp_path):
         with store.write() as db:
             db.backlog.add("bird", [(entry, EvidenceRow(entry.key, entry.host, 0.5, 0.0, True, b""))])
         with pytest.raises(KeyError), store.write() as db:
-            db.evidence.set_waiting([entry.key], False)
+            db.evidence.set_waiting(["bird"], [entry.key], False)
             raise KeyError
         with store.read(by_index=True) as db:
             assert db.evidence.best_of_host("bird", entry.host, "topic", 5) == [((0, 0.5), entry)]

@@ -56,7 +56,7 @@ def record(step: Step, outcomes: Sequence[Outcome]) -> None:
     sources = [_take(step, outcome, row, stored.get(row.key)) for outcome, row in zip(outcomes, rows, strict=True)]
     keep_responses(step, outcomes)
     db.queue.save(rows)
-    db.evidence.set_waiting(keys, False)
+    step.set_waiting(keys, False)
     for outcome in outcomes:
         if outcome.result is Result.REDIRECTED and outcome.redirect:
             follow_redirect(step, outcome.entry, outcome.redirect)

@@ -27,7 +27,7 @@ _USUAL = (
 
 
 def check_extra() -> None:
-    require_extra("browser", "rendering")
+    require_extra("browser", Message("rendering"))
 
 
 def check_browser(topics: Sequence[Topic], settings: BaseSettings) -> None:
