@@ -193,7 +193,7 @@ class View:
     def history(self, limit: int) -> tuple[Candidates, list[Verdict]]:
         db, keys = self._db, self._db.pages.latest(limit)
         verdicts = self.verdicts(keys)
-        rows, urls, depths, _ = db.evidence.with_urls(self._topic.name, [key for key in keys if key in verdicts])
+        rows, urls, depths, *_ = db.evidence.with_urls(self._topic.name, [key for key in keys if key in verdicts])
         # Whatever it is about, a page that is never exported was not worth its fetch.
         verdicts |= dict.fromkeys(db.pages.unlisted_among(keys), Verdict(0.0, False))
         return self._topic.candidates(rows, urls, depths), [verdicts[row.key] for row in rows]

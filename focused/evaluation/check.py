@@ -69,7 +69,7 @@ def _check_scores(db: Database, before: TopicState, restarted: TopicState) -> No
     # A seed, or a URL from a sitemap, has no evidence.
     unlinked = Candidates([1], ["http://site0.test/"], ["site0.test"], [0], before.strategy.layout.blank(1))
     _require(np.isfinite(_scores(db, before, unlinked)).all(), "a URL that nothing links to needs a finite score too")
-    for rows, urls, depths, _ in db.evidence.waiting(before.name):
+    for rows, urls, depths, *_ in db.evidence.waiting(before.name):
         queued = before.candidates(rows, urls, depths)
         evidence, scores = queued.evidence.pack(), _scores(db, before, queued)
         _require(queued.evidence.pack() == evidence, "score must not change the evidence")

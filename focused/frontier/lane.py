@@ -53,7 +53,7 @@ class HostQueue:
 
 
 class Lane:
-    def __init__(self, capacity: int = 100_000) -> None:
+    def __init__(self, capacity: int = 40_000) -> None:
         self.capacity = capacity
         self.queues: dict[str, HostQueue] = {}
         self.ranking: SortedList[Rank] = SortedList()

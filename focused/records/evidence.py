@@ -92,7 +92,11 @@ class Evidence:
         return [numbers[row * width : (row + 1) * width] + terms for row, terms in enumerate(self.terms)]
 
 
-Place = tuple[bool, int]  # in a topic's queue: a key, and after all of those an id in the backlog
+class Place(NamedTuple):
+    """How far a pass over a topic's queue has come. The backlog comes last."""
+
+    in_backlog: bool
+    position: int
 
 
 class Batch(NamedTuple):
@@ -101,8 +105,9 @@ class Batch(NamedTuple):
     rows: list[EvidenceRow]
     urls: list[str]
     depths: list[int]
-    backlog_ids: list[int] | None = None
+    positions: list[int]  # in their table
+    in_backlog: bool = False
 
     @property
     def end(self) -> Place:
-        return (True, self.backlog_ids[-1]) if self.backlog_ids else (False, self.rows[-1].key)
+        return Place(self.in_backlog, self.positions[-1])

@@ -71,7 +71,7 @@ def _plain_escape(match: re.Match[str]) -> str:
     return character if _UNRESERVED.match(character) else match[0].upper()
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 14)
 def fingerprint(url: str, method: str = "GET", body: bytes = b"") -> int:
     """A request's key in the store: 64 bits, signed as SQL integers are."""
     digest = blake2b(f"{method} {normalise(url)} ".encode() + body, digest_size=8).digest()

@@ -164,7 +164,7 @@ class BacklogQueries(Queries):
     def _batch(self, links: Sequence[Stored]) -> Batch:
         ids, _, keys, urls, hosts, depths, _, bonuses, data = map(list, zip(*links, strict=True) if links else [()] * 9)
         rows = zip(keys, hosts, self._index.scores[ids].tolist(), bonuses, repeat(True), data, repeat(0), strict=False)
-        return Batch(named(EvidenceRow, rows), urls, depths, ids)
+        return Batch(named(EvidenceRow, rows), urls, depths, ids, in_backlog=True)
 
 
 def _entry(link: Stored) -> Entry:

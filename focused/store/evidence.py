@@ -1,11 +1,22 @@
 """Each topic's evidence about URLs, and the scores that order its queue."""
 
-from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any
 
-from sqlalchemy import Integer, bindparam, delete, func, select, text, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    bindparam,
+    delete,
+    func,
+    literal_column,
+    select,
+    text,
+    true,
+    update,
+)
 
 from focused.records.document import named
 from focused.records.entry import LISTINGS, Entry
@@ -22,7 +33,7 @@ _OF_TOPIC = evidence.c.topic == bindparam("topic_name")
 # Spelled as in the partial index, or SQLite would not use it.
 WAITING = text("waiting")
 BEST_FIRST = (evidence.c.tier.desc(), evidence.c.score.desc())
-_HAS_KEY = evidence.c.key.in_(KEYS)
+_HAS_KEY, _IS_WAITING = evidence.c.key.in_(KEYS), evidence.c.waiting == true()
 _BY_KEY = select(*_COLUMNS).where(_OF_TOPIC, _HAS_KEY)
 _SET_WAITING = update(evidence).where(_OF_TOPIC, _HAS_KEY).values(waiting=bindparam("is_waiting"))
 _BEST_OF_HOST = (
@@ -46,19 +57,18 @@ _BEST_BY_HOST = text(f"{_HOSTS} {_BEST} FROM names")
 _BEST_OF_SOME = text(f"{_BEST} FROM (SELECT host AS name FROM hosts WHERE host IN :names) AS chosen").bindparams(
     bindparam("names", expanding=True)
 )
-_WITH_URLS = (
-    select(*_COLUMNS, queue.c.url, queue.c.depth)
-    .join_from(evidence, queue, evidence.c.key == queue.c.key)
-    .where(_OF_TOPIC)
-)
-_IN_KEY_ORDER = _WITH_URLS.where(evidence.c.waiting == true()).order_by(evidence.c.key)
 _BATCH = 2000
 
 
+def _with_urls(position: ColumnElement[int] = evidence.c.key) -> Select[*tuple[Any, ...]]:
+    query = select(*_COLUMNS, queue.c.url, queue.c.depth, position.label("position"))
+    return query.join_from(evidence, queue, evidence.c.key == queue.c.key)
+
+
 def _batch_of(rows: Sequence[Sequence[Any]]) -> Batch:
-    """Each has the columns of an EvidenceRow, then the URL and the depth."""
-    *own, urls, depths = zip(*rows, strict=True) if rows else [(), ()]
-    return Batch(named(EvidenceRow, zip(*own, strict=True)), list(urls), list(depths))
+    """Of what `_with_urls` selects."""
+    *own, urls, depths, positions = zip(*rows, strict=True) if rows else [()] * 3
+    return Batch(named(EvidenceRow, zip(*own, strict=True)), list(urls), list(depths), list(positions))
 
 
 class EvidenceQueries(Queries):
@@ -83,8 +93,8 @@ class EvidenceQueries(Queries):
         upsert(self.connection, evidence, [(topic, *row) for row in rows], update)
 
     def save_scores(self, topic: str, batch: Batch, scores: list[float]) -> None:
-        if batch.backlog_ids:
-            self._backlog.save_scores(topic, batch.backlog_ids, scores)
+        if batch.in_backlog:
+            self._backlog.save_scores(topic, batch.positions, scores)
         else:
             pairs = zip(batch.rows, scores, strict=True)
             moved = [(topic, row.key, row.host, score, *row[3:]) for row, score in pairs if score != row.score]
@@ -119,31 +129,37 @@ class EvidenceQueries(Queries):
 
     def waiting(self, topic: str, after: Place | None = None, worker: int | None = None) -> Iterator[Batch]:
         """The topic's whole queue, or what is left of it."""
-        while not (after and after[0]) and (batch := self._next(topic, after and after[1], _BATCH, worker)).rows:
-            yield batch
+        position: ColumnElement[int] = evidence.c.key
+        of_topic, values = _OF_TOPIC, {"topic_name": topic}
+        if (
+            self.connection.dialect.name == "sqlite"
+        ):  # in the file's order, and by no index, so that scores are written in it
+            position, of_topic = literal_column("evidence.rowid"), evidence.c.topic + "" == bindparam("topic_name")
+        query = _with_urls(position).where(of_topic, _IS_WAITING, owned_by(evidence.c.host, worker))
+        query = query.order_by(position).limit(_BATCH)
+        while not (after and after.in_backlog):
+            rest = query.where(position > after.position) if after else query
+            if not (rows := self.connection.execute(rest, values).all()):
+                break
+            yield (batch := _batch_of(rows))
             after = batch.end
-        yield from self._backlog.batches(topic, after[1] if after and after[0] else -1)
+        yield from self._backlog.batches(topic, after.position if after and after.in_backlog else -1)
 
     def sample(self, topic: str, size: int) -> tuple[Batch, float]:
         """About so many of the topic's queue, and the share of it that they are."""
-        rows, urls, depths, _ = self._next(topic, None, size, None)
-        share = (rows[-1].key + 2**63) / 2**64 if len(rows) == size else 1.0
-        if in_backlog := self._backlog.count(topic):
-            share = min(size / (len(rows) / share + in_backlog), share)
-            kept = bisect_right(rows, key_at(share), key=itemgetter(0))
-            more = self._backlog.with_keys_up_to(topic, key_at(share))
-            return Batch(rows[:kept] + more.rows, urls[:kept] + more.urls, depths[:kept] + more.depths), share
-        return Batch(rows, urls, depths), share
-
-    def _next(self, topic: str, after: int | None, size: int, worker: int | None) -> Batch:
-        query = _IN_KEY_ORDER.where(owned_by(evidence.c.host, worker)).limit(size)
-        query = query if after is None else query.where(evidence.c.key > after)
+        query = _with_urls().where(_OF_TOPIC, _IS_WAITING).order_by(evidence.c.key).limit(size)
         rows = self.connection.execute(query, {"topic_name": topic}).all()
-        return _batch_of(rows)
+        share = (rows[-1][0] + 2**63) / 2**64 if len(rows) == size else 1.0
+        if not (in_backlog := self._backlog.count(topic)):
+            return _batch_of(rows), share
+        highest = key_at(share := min(size / (len(rows) / share + in_backlog), share))
+        own, more = _batch_of([row for row in rows if row[0] <= highest]), self._backlog.with_keys_up_to(topic, highest)
+        return Batch(own.rows + more.rows, own.urls + more.urls, own.depths + more.depths, []), share
 
     def with_urls(self, topic: str, keys: Sequence[int]) -> Batch:
         """Of those that links have told of, in the order given. They are not in the backlog."""
-        rows = {row[0]: row for row in self._with_keys(_WITH_URLS.where(_HAS_KEY), keys, topic_name=topic) if row[5]}
+        found = self._with_keys(_with_urls().where(_OF_TOPIC, _HAS_KEY), keys, topic_name=topic)
+        rows = {row[0]: row for row in found if row.data}
         return _batch_of([rows[key] for key in keys if key in rows])
 
     def forget(self, topic: str) -> None:

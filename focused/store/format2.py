@@ -33,6 +33,15 @@ def drop_marks(connection: Connection) -> None:
     connection.exec_driver_sql("ALTER TABLE workers DROP COLUMN seen")
 
 
+def give_evidence_rowids(connection: Connection) -> None:
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("ALTER TABLE evidence RENAME TO old_evidence")
+        schema.evidence.create(connection)
+        names = ", ".join(column["name"] for column in inspect(connection).get_columns("old_evidence"))
+        connection.exec_driver_sql(f"INSERT INTO evidence ({names}) SELECT {names} FROM old_evidence")
+        connection.exec_driver_sql("DROP TABLE old_evidence")
+
+
 def split_off_tiers(connection: Connection) -> None:
     """Format 1 wrote a tier as that many times 1e12, in both columns."""
     for tier in (Tier.EXAMPLE, Tier.SEED, Tier.DUE):
@@ -74,6 +83,7 @@ def code_reasons(connection: Connection) -> None:
 STEPS: list[Callable[[Connection], None]] = [
     rename_columns,
     drop_marks,
+    give_evidence_rowids,
     add_what_the_schema_has_gained,
     split_off_tiers,
     texts_to_blocks,

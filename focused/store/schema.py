@@ -132,6 +132,7 @@ queue = Table(
 )
 
 # A row means that the URL is in the topic's scope. It stays after the fetch, as something to learn from.
+# In SQLite it has a rowid: rows this wide would split several pages of the file for each that is put among them.
 evidence = Table(
     "evidence",
     metadata,
@@ -144,7 +145,6 @@ evidence = Table(
     required("data", LargeBinary),
     Column("tier", SmallInteger, nullable=False, server_default="0"),
     _partial_index("evidence_first", "topic", "host", "tier", "score", where="waiting"),
-    sqlite_with_rowid=False,
 )
 
 # Links that are in neither table yet: see store/backlog.py. A row for each URL and topic.

@@ -16,7 +16,7 @@ _PAGES_A_STEP = 48  # moving so few fits in the folder's reserve
 _PRAGMAS = (
     "journal_mode = WAL",  # readers work while a crawl writes
     "synchronous = NORMAL",  # with WAL, a killed process loses nothing, and a power cut only the last commits
-    "cache_size = -32768",
+    "cache_size = -16384",
     "wal_autocheckpoint = 16000",
 )
 

@@ -11,7 +11,7 @@ _SAMPLE = 1000
 
 def estimate(step: Step, topic: TopicState) -> None:
     db, name = step.db, topic.name
-    (rows, urls, depths, _), share = db.evidence.sample(name, _SAMPLE)
+    (rows, urls, depths, *_), share = db.evidence.sample(name, _SAMPLE)
     # Links that go last, as into a trap or another language, are not expected to bring anything.
     open_to = [at for at, row in enumerate(rows) if row.bonus >= 0 and row.score >= 0 and row.data]
     queued = topic.candidates(*([values[at] for at in open_to] for values in (rows, urls, depths)))  # type: ignore[arg-type]

@@ -122,7 +122,7 @@ def rescore(step: Step, topic: TopicState, most: float = inf) -> int:
     after = topic.rescored_up_to if most < inf else None
     topic.rescored_up_to = None
     for batch in step.db.evidence.waiting(topic.name, after, step.worker):
-        rows, urls, depths, _ = batch
+        rows, urls, depths, *_ = batch
         scores = topic.scores(
             topic.candidates(rows, urls, depths), [row.bonus for row in rows], [row.tier for row in rows], view
         )

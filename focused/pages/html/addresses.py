@@ -6,7 +6,7 @@ from focused.records.document import NOWHERE
 from focused.records.urls import SCHEMES, origin_of, resolve
 
 _FROM_ROOT = ("/", "http://", "https://")
-_resolve = lru_cache(maxsize=1 << 15)(resolve)
+_resolve = lru_cache(maxsize=1 << 14)(resolve)
 
 
 class Addresses:
