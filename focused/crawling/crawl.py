@@ -43,7 +43,7 @@ from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 _POLL_INTERVAL = 1.0
-_LEAST_SHARED_WINDOW = 4
+_LEAST_SHARED_WINDOW = 2
 _RETRIES_LOOKED_AT = 1000
 
 
@@ -305,7 +305,7 @@ class Crawl:
         frontier, team = self.frontier, self._cluster
         if not step.findings.recovered:  # or it was read from the store
             self._maintenance.retry_at = min([self._maintenance.retry_at, *step.retries.values()])
-        self._written_at = step.steady
+        self._written_at = self.clock()
         for name in step.seeded_names if not self.options.guard_seeds else ():
             self.guard.trust(name)
         with self._dispatch.lock:
