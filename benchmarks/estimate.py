@@ -20,7 +20,7 @@ def main() -> None:
         command = f"for _ in 1 2; do {crawl} && {FOCUSED} status --store {{dir}}/s --json >> {said}; done"
         judge = [sys.executable, TESTWEB / "judge.py", *sys.argv[1:], "--", "sh", "-c", command]
         lines = subprocess.run(judge, stdout=subprocess.PIPE, text=True, check=True).stdout.splitlines()[:-1]
-        estimates = (json.loads(line)["remaining"] for line in said.read_text().splitlines())
+        estimates = (json.loads(line)["remaining"] or 0 for line in said.read_text().splitlines())
     close = [0, 0]
     for line in lines:
         size, *found = map(float, re.findall(r"(?:size|found@[12]x) (\S+)", line))

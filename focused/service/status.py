@@ -45,11 +45,11 @@ def _in_words(counts: dict[Reason, int]) -> dict[str, int]:
 
 
 def _pages_left(db: Database, topic: str) -> int | None:
-    """By the last estimate, less what was found since. None if the strategy cannot tell."""
-    if (state := db.topics.state(topic, "estimate")) is None:
+    """By the last estimate, less what was found since. None if the strategy cannot tell, or has met no such page."""
+    if (state := db.topics.state(topic, "estimate")) is None or not (count := db.verdicts.count_relevant([topic])):
         return None
     found, left = state.arrays["pages"].tolist()
-    since = max(db.verdicts.count_relevant([topic]) - found, 0)
+    since = max(count - found, 0)
     return int(max(left - since, left / 2) + 0.5)
 
 

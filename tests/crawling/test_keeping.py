@@ -3,8 +3,9 @@
 import pytest
 
 from focused.service.reader import StoreReader
+from focused.service.status import read_status
 from focused.store import Store
-from tests.harness import BIRDS, TRAINS, Offline
+from tests.harness import BIRDS, TRAINS, Offline, html
 from tests.sites import paragraphs, sentence
 
 BLOG = "http://blog.test"
@@ -108,3 +109,10 @@ def test_a_sites_tools_go_last(store):
         pages |= {post_url(number) + tool: paragraphs(BIRDS, tool) for tool in tools}
     fetched = Offline(pages | {f"{BLOG}/login": "Log in"}, store, keywords="bird,nest", seeds=[TAG]).run()
     assert {post_url(number) for number in range(6)} <= set(fetched[:-10]) and len(fetched) > 16
+
+
+def test_nothing_is_promised_of_a_topic_that_was_never_met(store):
+    pages = {f"http://a.test/{n}": html(f"Train {n}", TRAINS, f"/{n + 1}", f"/{n + 2}") for n in range(20)}
+    Offline(pages, store, keywords="bird", seeds="http://a.test/0", max_pages=10).run()
+    with store.read() as db:
+        assert db.topics.state("bird", "estimate") and read_status(db).remaining is None
