@@ -192,6 +192,7 @@ def test_the_migration_takes_credentials_out(keyed, titles, stored, address):
         home = {"url": web.url(), "title": "Bird home", "text": "", "links": []}
         db.connection.execute(update(schema.versions).values(page=pack_body(json.dumps(home).encode())))
         db.connection.execute(update(schema.features).values(terms=bytes(4)))
+        db.connection.exec_driver_sql("DROP INDEX evidence_first")
         db.connection.exec_driver_sql("CREATE INDEX evidence_best ON evidence (host)")
         db.connection.exec_driver_sql("ALTER TABLE evidence RENAME COLUMN bonus TO bias")
         db.connection.exec_driver_sql("ALTER TABLE hosts RENAME COLUMN backoff_until TO rest_until")
