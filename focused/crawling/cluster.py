@@ -26,6 +26,9 @@ POLL_INTERVAL = 0.25
 _REFILLED_AT_ONCE, _HOSTS_REMEMBERED = 64, 100_000
 _SAFE_SHARE_OF_LEASE = 0.8  # a worker stops before its lease ends, so that its last requests are over too
 _BALANCING_SECONDS_A_HOST = 1e-4  # counting hosts takes time, so the more there are the less often it is done
+_LEAST_WINDOW = 2
+# A lone worker fetches the best links of all hosts. Each of several keeps within this share of the window from the top.
+_RANKS_A_SLOT = 0.4
 
 
 @dataclass(slots=True)
@@ -36,7 +39,7 @@ class _News:
     allowance: float
     claimed: dict[str, float] = field(default_factory=dict)  # host: when its rest ends
     best_by_topic: dict[str, dict[str, Priority]] = field(default_factory=dict)
-    others_best: dict[str, float] = field(default_factory=dict)
+    others_best: dict[str, list[float]] = field(default_factory=dict)
     addressed: set[str] = field(default_factory=set)  # hosts
     workers: int = 1
     has_news: bool = False  # for this worker's own hosts
@@ -122,7 +125,7 @@ class Cluster:
             news.best_by_topic[name] = dict.fromkeys(changed, NOTHING) | db.evidence.best_by_host(name, changed)
         for worker in self._others:
             for name, best in json.loads(worker.best).items():
-                news.others_best[name] = max(best, news.others_best.get(name, -inf))
+                news.others_best[name] = sorted(news.others_best.get(name, []) + best, reverse=True)
         news.has_news = bool(changed or step.errands or any(scored for _, scored in step.offers))
         is_busy = news.has_news or self.dispatch.has_work()
         if step.owner is None:
@@ -162,6 +165,11 @@ class Cluster:
                     lane.refill(name, [], best)
         self.dispatch.may_fetch_until, self.dispatch.allowance = news.lease_ends, news.allowance
         self.dispatch.others_best = news.others_best
+
+    def share_window(self, window: int) -> None:
+        """`window` is that of the whole crawl."""
+        self.dispatch.window = max(window // self.news.workers, min(window, _LEAST_WINDOW))
+        self.dispatch.lowest_rank = int(_RANKS_A_SLOT * window)
 
     def leave(self, step: Step) -> bool:
         """In a step alone. Return whether this was the last worker."""

@@ -43,7 +43,6 @@ from focused.topics.plan import Plan
 from focused.topics.topic import Topic
 
 _POLL_INTERVAL = 1.0
-_LEAST_SHARED_WINDOW = 2
 _RETRIES_LOOKED_AT = 1000
 
 
@@ -331,8 +330,9 @@ class Crawl:
             self._set_limits()
 
     def _set_limits(self) -> None:
-        window, team = self._pacing.window(self.pages), self._cluster
-        self._dispatch.window = max(window // team.news.workers, min(window, _LEAST_SHARED_WINDOW)) if team else window
+        self._dispatch.window = window = self._pacing.window(self.pages)
+        if self._cluster:
+            self._cluster.share_window(window)
         for topic in self.active:
             lane, definition = self.frontier.lanes[topic.name], topic.definition
             lane.may_wait = topic.strategy.scores_are_proportional

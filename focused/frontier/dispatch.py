@@ -30,7 +30,8 @@ class Dispatch:
         self.window = 1  # how many fetches may be out whose verdicts are not known yet
         self.may_fetch_until = inf  # in a cluster: the end of this worker's lease
         self.allowance: float = inf  # in a cluster: its share of the pages left
-        self.others_best: dict[str, float] = {}  # in a cluster: by topic
+        self.others_best: dict[str, list[float]] = {}  # in a cluster: the other workers' `best_soon`, merged
+        self.lowest_rank = 1  # in a cluster: a worker waits while this many of those links are better than its own
         self._downloading: dict[int, float] = {}  # key: since when
 
     def next(self) -> Entry | None:
@@ -71,24 +72,30 @@ class Dispatch:
         return (name for lane in self.frontier.lanes.values() for _, name in self.frontier.open_hosts(lane))
 
     def is_outbid(self) -> bool:
-        """Whether other workers have far better links than any here, for every topic."""
+        """Whether other workers have one far better link or many better ones, for every topic."""
         return bool(self.others_best) and all(
-            lane.may_wait
-            and lane.ranking
-            and lane.best < Priority(Tier.LINK, self.frontier.focus * self.others_best.get(topic, 0))
+            lane.may_wait and lane.ranking and lane.best < Priority(Tier.LINK, self._score_to_match(topic))
             for topic, lane in self.frontier.lanes.items()
         )
 
-    def best_soon(self) -> dict[str, float]:
-        """For each topic, the best score that could be fetched in a moment."""
-        hosts, now, found = self.frontier.hosts, self.clock(), {}
+    def _score_to_match(self, topic: str) -> float:
+        scores, focus = self.others_best.get(topic), self.frontier.focus
+        if not (scores and focus):
+            return 0.0
+        return max(focus * scores[0], scores[self.lowest_rank - 1] if len(scores) >= self.lowest_rank else 0.0)
+
+    def best_soon(self) -> dict[str, list[float]]:
+        """For each topic, the best score that could be fetched in a moment, then that of each further ready host."""
+        hosts, now = self.frontier.hosts, self.clock()
+        found: dict[str, list[float]] = {}
         with self.lock:
             for topic, lane in self.frontier.lanes.items():
                 for (tier, score), name in islice(self.frontier.open_hosts(lane), _HOSTS_LOOKED_AT):
-                    if tier == Tier.LINK and hosts.is_ready_soon(name, now):
-                        found[topic] = score
-                        break
-        return found
+                    is_ready = hosts.ready_at(name) <= now if topic in found else hosts.is_ready_soon(name, now)
+                    if tier == Tier.LINK and is_ready:
+                        found.setdefault(topic, []).append(score)
+            room = self.concurrency - len(self._downloading)  # nobody should wait for what slow answers keep back
+        return {topic: scores[: max(room, 1)] for topic, scores in found.items()}
 
 
 def _count_pages(entries: Iterable[Entry]) -> int:

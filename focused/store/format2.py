@@ -31,6 +31,7 @@ def drop_marks(connection: Connection) -> None:
     connection.exec_driver_sql("DROP INDEX ix_hosts_mark")
     connection.exec_driver_sql("ALTER TABLE hosts DROP COLUMN mark")
     connection.exec_driver_sql("ALTER TABLE workers DROP COLUMN seen")
+    connection.execute(update(schema.workers).values(best="{}"))  # a killed one's lease may still run
 
 
 def give_evidence_rowids(connection: Connection) -> None:

@@ -13,7 +13,7 @@ from focused.store.sql import Queries
 class Worker(NamedTuple):
     id: int
     run: int
-    best: str  # JSON: its best score for each topic
+    best: str  # JSON: its best scores for each topic
 
 
 def owned_by(host: ColumnElement[str], worker: int | ColumnElement[int] | None) -> ColumnElement[bool]:
