@@ -162,7 +162,8 @@ class Crawl:
         own_faults = {key: at for key, at in step.retries.items() if key not in step.findings.confirmed}
         self.tally.note_retries(taken, own_faults, step.steady)
         were_relevant = [each.is_new_and_relevant(self.names) for each in fetched if _is_first_visit(each)]
-        self.budget.note(were_relevant, [topic.estimate for topic in self.active])
+        is_blind = self._maintenance.finds_unlinked_pages
+        self.budget.note(were_relevant, [None if is_blind else topic.estimate for topic in self.active])
         if self.options.watch:
             with self._dispatch.lock:
                 self._set_limits()

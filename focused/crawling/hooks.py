@@ -64,6 +64,8 @@ class CrawlHook(LinkHook):
 class RequestSource(CrawlHook):
     """A hook that can keep a crawl going."""
 
+    finds_pages = True  # that no link leads to, so the estimate of what is left knows nothing of them
+
     def when_idle(self, step: Step) -> None:
         """No worker has anything to fetch. The crawl ends unless a source adds a request now."""
 

@@ -41,6 +41,10 @@ class Maintenance:
     def has_sources(self) -> bool:
         return any(isinstance(hook, RequestSource) for hook in self.hooks)
 
+    @property
+    def finds_unlinked_pages(self) -> bool:
+        return any(isinstance(hook, RequestSource) and hook.finds_pages for hook in self.hooks)
+
     def begin(self, step: Step, options: Options, is_joining: bool) -> None:
         refresh = options.refresh
         reviewed = {row.name: row.reviewed for row in step.db.topics.all()}

@@ -101,6 +101,15 @@ def test_a_crawl_without_a_limit_stops_when_little_is_left():
     assert "little of the topic" in offline.crawl.stop_reason().words()
 
 
+def test_a_crawl_that_fills_in_forms_does_not_stop_on_the_estimate():
+    pages = blog(40, 400)
+    for url in pages.keys() - crawl(pages, Store.in_memory()).run():
+        pages[url] += '<form action="/search"><input name="q"> <input type="submit" value="Search"></form>'
+    pages[f"{BLOG}/search?q=bird"] = html("Results", "", "/unlinked")
+    pages[f"{BLOG}/unlinked"] = html("The bird and its nest", BIRDS)
+    assert f"{BLOG}/unlinked" in crawl(pages, Store.in_memory(), fill_forms=True).run()
+
+
 def test_a_sites_tools_go_last(store):
     pages, tools = blog(3, 3), ["?action=edit&section=1", "?oldid=7", "?replytocom=2"]
     for number in range(3):

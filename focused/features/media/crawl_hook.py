@@ -31,6 +31,8 @@ _SETTINGS = {"media", "max_media_size", "allowed_domains", "blocked_domains", "b
 class MediaSource(RequestSource):
     """A verdict may change whenever the classifier learns, so all pages are then looked at that have not been."""
 
+    finds_pages = False
+
     def __init__(self, topics: Sequence[TopicState]) -> None:
         self._topics = topics
         self._revisions: dict[str, tuple[int, int | None]] = {}  # of the classifier and of the blocks
