@@ -106,7 +106,9 @@ def time_to_score(page, topic, view) -> float:
     verdict = topic.judge.verdicts({entry.key: analysis.terms})[entry.key]
     visit = Visit(entry, analysis, verdict, strategy.layout.unpack([b""]), view.fetched)
     if count := len(page.links):
-        evidence = strategy.observe(Links([visit], [list(range(count))], topic.analyser.segmenter), view)
+        links = Links([visit], [list(range(count))], topic.analyser.segmenter)
+        links.earlier = strategy.layout.blank(count)
+        evidence = strategy.observe(links, view)
         keys, urls = [link.key for link in page.links], [link.url for link in page.links]
         topic.scores(
             Candidates(keys, urls, list(map(host_of, urls)), [1] * count, evidence), [0] * count, [0] * count, view
