@@ -125,7 +125,9 @@ class Cluster:
             news.best_by_topic[name] = dict.fromkeys(changed, NOTHING) | db.evidence.best_by_host(name, changed)
         for worker in self._others:
             for name, best in json.loads(worker.best).items():
-                news.others_best[name] = sorted(news.others_best.get(name, []) + best, reverse=True)
+                news.others_best.setdefault(name, []).extend(best)
+        for scores in news.others_best.values():
+            scores.sort(reverse=True)
         news.has_news = bool(changed or step.errands or any(scored for _, scored in step.offers))
         is_busy = news.has_news or self.dispatch.has_work()
         if step.owner is None:
