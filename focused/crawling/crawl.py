@@ -1,27 +1,26 @@
 """A crawl, without Scrapy and without a network: ask it what is next, and tell it what came of a fetch."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from math import inf
 
 import numpy as np
 
 from focused.crawling import cluster
 from focused.crawling.blocks import apply_blocks
-from focused.crawling.cluster import Cluster
 from focused.crawling.commit.outcomes import record
 from focused.crawling.commit.own_requests import Keys
 from focused.crawling.hooks import RunContext, hooks_for
 from focused.crawling.learning.pacing import Pacing
 from focused.crawling.maintenance import Maintenance
-from focused.crawling.run_count import RunCount
 from focused.crawling.setup.definitions import stored_analyser, stored_topics
 from focused.crawling.setup.rereading import read_again
 from focused.crawling.setup.starting import start_run
 from focused.crawling.steering import apply_commands
 from focused.crawling.step import Step
 from focused.crawling.topic_state import TopicState
+from focused.crawling.transactions import Transactions
 from focused.frontier.addresses import AddressGuard
 from focused.frontier.clock import steady_clock
 from focused.frontier.dispatch import Dispatch
@@ -30,12 +29,10 @@ from focused.frontier.lane import Lane
 from focused.frontier.outages import Outage, Outages
 from focused.frontier.robots import Rules
 from focused.frontier.tally import RETRY_PATIENCE, Tally
-from focused.frontier.traps import Traps
 from focused.records.entry import Entry, Kind, State
-from focused.records.outcome import Change, Outcome, OwnItem
-from focused.records.priority import Priority, Tier
+from focused.records.outcome import Outcome, OwnItem
 from focused.records.reason import Reason
-from focused.store import Database, Store
+from focused.store import Store
 from focused.store.runs import HEARTBEAT
 from focused.strategies import Strategy
 from focused.strategies.registry import make_strategy
@@ -61,50 +58,52 @@ class Crawl:
         choose_strategy: Callable[[Topic], Strategy] = make_strategy,
     ) -> None:
         """`clock` gives the dates that are stored. Waits go by it too, unless it is the system's, which may be set."""
-        self._calendar, clock = clock, steady_clock() if clock is time.time else clock
+        calendar, clock = clock, steady_clock() if clock is time.time else clock
         self.store, self.spider, self.agent, self.clock = store, spider, agent, clock
         self.tally = Tally()
         self._pacing = Pacing()
-        self._polled_at = self._written_at = clock()
+        self._polled_at = clock()
         self._poll_interval = cluster.POLL_INTERVAL if store.is_shared else _POLL_INTERVAL
         with store.write() as db:
             last_run = db.runs.latest()
             run, self.names, self.options, is_joining = start_run(
-                db, plan, class_path or spider, store.is_shared, self._calendar()
+                db, plan, class_path or spider, store.is_shared, calendar()
             )
-            self._run, self.pages = run.id, db.pages.count()
+            self._run = run.id
             self._dispatch = Dispatch(self.options, clock)
             self.frontier, self.budget = self._dispatch.frontier, self._dispatch.budget
             self.frontier.lanes = {name: Lane() for name in self.names}
             self.frontier.is_barred = self.block_reason
             self._outages = Outages(self.frontier.hosts, self.options.patience)
             self.guard = AddressGuard(self.options.allowed_networks)
-            self._traps = Traps(self.options.trap_limit, db.hosts.traps())
             self.analyser, random = stored_analyser(db), np.random.default_rng(seed)
             read_again(lambda: nullcontext(db), self.analyser.selectors)
             self.topics = [TopicState(topic, self.analyser, random, choose_strategy) for topic in stored_topics(db)]
             self.active = [topic for topic in self.topics if topic.name in self.names]
-            self.hooks = hooks_for(db, RunContext(self.topics, self.active, self.options, self.guard, spider))
+            context = RunContext(self.topics, self.active, self.options, self.guard, spider)
+            self.hooks = hooks_for(db, context)
             self._maintenance = Maintenance(self.active, spider, self.hooks)
-            step = self._new_step(db)
+            self._transactions = Transactions(store, db, context, self._dispatch, self._maintenance, calendar, agent)
+            step = self._transactions.new_step(db)
             self._maintenance.begin(step, self.options, is_joining)
             step.seeded_names = db.hosts.seeded_names()
             soon = db.queue.in_state(State.DEFERRED, spider, step.steady + RETRY_PATIENCE, None, _RETRIES_LOOKED_AT)
             self.tally.stay_until = max((entry.due_at or 0 for entry in soon), default=-inf)
-            self._count = RunCount(db, run, self.names)
             for host, count in db.pages.count_by_host().items():
                 self.frontier.hosts[host].pages = count
             if last_run and not is_joining and last_run.seen_at > step.now:  # the clock was set back since
                 db.hosts.shift_backoffs(step.now - last_run.seen_at)
             for host, until in db.hosts.backing_off(step.now).items():
                 self.frontier.hosts[host].backoff_until = until + step.skew
-            self._cluster = Cluster(db, run.id, self._dispatch, self.options.lease) if store.is_shared else None
-            if self._cluster:
-                db.workers.register_fetched()
-                self._cluster.enter(step, is_beside=False)
-            best_by_topic = self._end_step(step, ())
-        self._apply(step, (), best_by_topic)
+            self._transactions.join(step, run)
+        self._cluster = self._transactions.cluster
+        self._transactions.apply(step)
         self.budget.started_at = run.started_at + step.skew if is_joining else clock()
+
+    @property
+    def pages(self) -> int:
+        """In the store. Memory only."""
+        return self._transactions.pages
 
     def next(self) -> Entry | None:
         """The request to make now, if any. Memory only."""
@@ -142,7 +141,8 @@ class Crawl:
         """Commit outcomes together, and learn from them."""
         for outcome in outcomes:
             self.release(outcome.entry)
-        with self._step(outcomes, alone=any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes)) as step:
+        has_example = any(outcome.entry.kind == Kind.EXAMPLE for outcome in outcomes)
+        with self._transactions.step(outcomes, alone=has_example) as step:
             taken = self._cluster.still_ours(step, outcomes) if self._cluster else outcomes
             with self._dispatch.lock:
                 step.findings = self._outages.observe(step.db, taken, step.steady, self._owns)
@@ -166,11 +166,11 @@ class Crawl:
         self.budget.note(were_relevant, [None if is_blind else topic.estimate for topic in self.active])
         if self.options.watch:
             with self._dispatch.lock:
-                self._set_limits()
+                self._transactions.set_limits()
 
     def add(self, starts: Sequence[Entry] = (), items: Sequence[OwnItem] = ()) -> None:
         """Requests and items that come from no fetch, such as a spider's first."""
-        with self._step(alone=True) as step:
+        with self._transactions.step(alone=True) as step:
             starts = list(map(Keys(step.db, starts).apart, starts))
             for topic in self.active if not self.options.refresh else ():
                 step.start_from(topic, starts)
@@ -195,12 +195,13 @@ class Crawl:
             for state in self.topics if is_poll and self._cluster else ():
                 apply_blocks(db, state)
         is_sources_turn, is_learning = self._is_sources_turn(), any(topic.is_renewing for topic in self.topics)
-        is_silent = now - self._written_at >= (cluster.POLL_INTERVAL / 2 if self._cluster else HEARTBEAT)
+        heartbeat = cluster.POLL_INTERVAL / 2 if self._cluster else HEARTBEAT
+        is_silent = now - self._transactions.written_at >= heartbeat
         if has_commands or (is_poll and (is_silent or is_learning)) or now >= self._due_at() or is_sources_turn:
-            with self._step(alone=has_commands or is_sources_turn) as step:
+            with self._transactions.step(alone=has_commands or is_sources_turn) as step:
                 if has_commands:
                     apply_commands(step)
-                if not (has_commands and self._others_are_there()):  # they would wait for the refit
+                if not (has_commands and self._transactions.others_are_there):  # they would wait for the refit
                     self._pacing.after_pages(step, 0)
                 maintenance.release_what_is_due(step, self.options.watch)
                 if is_sources_turn:
@@ -211,7 +212,7 @@ class Crawl:
 
     def stop_reason(self) -> Reason | None:
         """Why the crawl is over, or None while it is not. Memory only."""
-        more_may_come = self._maintenance.sources_may_have_more or self._others_are_busy()
+        more_may_come = self._maintenance.sources_may_have_more or self._transactions.others_are_busy
         return stop_reason(self._dispatch, self._outages, self.tally, self._maintenance.retry_at, more_may_come)
 
     def awaited(self) -> tuple[Outage, float] | None:
@@ -225,13 +226,13 @@ class Crawl:
 
     def close(self, reason: Reason) -> None:
         with self.store.write() as db:
-            step = self._new_step(db)
+            step = self._transactions.new_step(db)
             if self._cluster:
                 self._cluster.catch_up(step)
             if self._cluster is None or self._cluster.leave(step):
                 self._pacing.end(step)
                 db.runs.stop(self._run, reason, step.now)
-                self.budget.relevant = self._count.relevant(db)
+                self.budget.relevant = self._transactions.count.relevant(db)
 
     def _heed_outages(self, step: Step, outcomes: Sequence[Outcome]) -> None:
         rests = self.frontier.hosts.long_backoffs({each.entry.host for each in outcomes}, step.steady)
@@ -244,14 +245,8 @@ class Crawl:
     def _owns(self, host: str) -> bool:
         return self._cluster is None or host in self._cluster.owned
 
-    def _others_are_there(self) -> bool:
-        return self._cluster is not None and self._cluster.news.workers > 1
-
-    def _others_are_busy(self) -> bool:
-        return self._cluster is not None and not self._cluster.news.is_over
-
     def _is_sources_turn(self) -> bool:
-        if not self._maintenance.sources_may_have_more or self._others_are_busy():
+        if not self._maintenance.sources_may_have_more or self._transactions.others_are_busy:
             return False
         return not (self._dispatch.has_work() or self.budget.spent_because(self.clock()))
 
@@ -260,88 +255,6 @@ class Crawl:
 
     def _maintain_at(self) -> float:
         return min(self._polled_at + self._poll_interval, self._due_at())
-
-    def _new_step(self, db: Database) -> Step:
-        step = Step(db, self.topics, self._calendar(), self.pages, self.hooks, self.frontier.robots, self._traps)
-        step.is_refresh, step.schedule = bool(self.options.refresh or self.options.watch), self._maintenance.schedule
-        step.skew = self.clock() - step.now
-        return step
-
-    @contextmanager
-    def _step(self, outcomes: Sequence[Outcome] = (), alone: bool = False) -> Iterator[Step]:
-        team = self._cluster
-        alone |= self._maintenance.awaits_examples or any(hook.writes_alone for hook in self.hooks)
-        with ExitStack() as transaction:
-            for is_beside in (True, False) if team and team.owns(outcomes) and not alone else (False,):
-                transaction.close()
-                db = transaction.enter_context(self.store.write(self.options.lease / 2, beside=is_beside))
-                step = self._new_step(db)
-                if team is None or team.enter(step, is_beside):
-                    break
-            if team:
-                team.catch_up(step)
-                if self._maintenance.awaits_examples:
-                    self._maintenance.take_examples(step)
-            yield step
-            self._maintenance.fetch_pruned_bodies(step)
-            if step.has_new_revisits and step.is_refresh:
-                self._maintenance.queue_revisits(step, self.options.watch)
-            best_by_topic = self._end_step(step, outcomes)
-        self._apply(step, outcomes, best_by_topic)
-
-    def _end_step(self, step: Step, outcomes: Sequence[Outcome]) -> dict[str, dict[str, Priority]]:
-        team, db = self._cluster, step.db
-        rescored = step.rescored.intersection(self.names) if step.owner is None else ()
-        best_by_topic = {name: db.evidence.best_by_host(name) for name in rescored}
-        if team:
-            team.share(step, best_by_topic)
-        self._count.add(step)
-        if team:
-            team.reserve(step, self._count.totals[0], [outcome.entry for outcome in outcomes])
-        return {} if team else best_by_topic
-
-    def _apply(self, step: Step, outcomes: Sequence[Outcome], best_by_topic: dict[str, dict[str, Priority]]) -> None:
-        """Tell the frontier what the store now holds."""
-        frontier, team = self.frontier, self._cluster
-        if not step.findings.recovered:  # or it was read from the store
-            self._maintenance.retry_at = min([self._maintenance.retry_at, *step.retries.values()])
-        self._written_at = self.clock()
-        for name in step.seeded_names if not self.options.guard_seeds else ():
-            self.guard.trust(name)
-        with self._dispatch.lock:
-            self.pages = step.pages
-            if any(outcome.download or outcome.is_page for outcome in outcomes):
-                frontier.hosts.answered_at = step.steady
-            self.budget.fetched, self.budget.relevant = self._count.totals
-            for outcome in outcomes:
-                frontier.settle(outcome.entry, outcome.change is Change.NEW)
-            for origin, rules in step.rules:
-                frontier.learn_rules(origin, rules, self.agent)
-            for entry in step.errands:
-                frontier.add_errand(entry)
-            for name, scored in step.offers:
-                frontier.offer(name, [pair for pair in scored if pair[0].host in team.owned] if team else scored)
-            for name, best in best_by_topic.items():
-                frontier.lanes[name].reset(best)
-            if team:
-                team.apply()
-                self._maintenance.sources_may_have_more |= self._maintenance.has_sources and self._others_are_busy()
-                if team.news.claimed:  # their retries may be due
-                    self._maintenance.retry_at = step.steady
-            self._set_limits()
-
-    def _set_limits(self) -> None:
-        self._dispatch.window = window = self._pacing.window(self.pages)
-        if self._cluster:
-            self._cluster.share_window(window)
-        for topic in self.active:
-            lane, definition = self.frontier.lanes[topic.name], topic.definition
-            lane.may_wait = topic.strategy.scores_are_proportional
-            lane.max_pages_per_host = definition.max_pages_per_host or inf
-            least = definition.min_link_score or (-inf if self.options.exhaustive else 0)
-            lane.least = Priority(Tier.DUE) if self.budget.only_revisits else Priority(Tier.LINK, least)
-            if self._maintenance.awaits_examples:
-                lane.least = Priority(Tier.EXAMPLE)
 
 
 def _is_first_visit(outcome: Outcome) -> bool:

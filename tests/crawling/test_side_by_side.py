@@ -54,9 +54,10 @@ def poll(worker):
 @contextmanager
 def held_up(worker, monkeypatch):
     """The worker has written its next page, and does not commit until the block ends."""
-    has_written, may_commit, add = Event(), Event(), worker.crawl._count.add
+    count = worker.crawl._transactions.count
+    has_written, may_commit, add = Event(), Event(), count.add
     with ThreadPoolExecutor(1) as thread, monkeypatch.context() as patch:
-        patch.setattr(worker.crawl._count, "add", lambda step: (has_written.set(), may_commit.wait(30), add(step)))
+        patch.setattr(count, "add", lambda step: (has_written.set(), may_commit.wait(30), add(step)))
         step = thread.submit(worker.step)
         assert has_written.wait(30)
         try:

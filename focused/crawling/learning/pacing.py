@@ -17,12 +17,13 @@ _RESCORES_A_PAGE, _RESCORE_ALLOWANCE = 50, 100_000
 _RESCORES_A_STEP = 100_000  # this worker fetches nothing meanwhile
 
 
+def window_at(pages: int) -> int:
+    return min(max(_FIRST_WINDOW, pages // _PAGES_A_SLOT), _WIDEST_WINDOW)
+
+
 class Pacing:
     def __init__(self) -> None:
         self._rescore_credit: float = _RESCORE_ALLOWANCE
-
-    def window(self, pages: int) -> int:
-        return min(max(_FIRST_WINDOW, pages // _PAGES_A_SLOT), _WIDEST_WINDOW)
 
     def after_pages(self, step: Step, new_pages: int) -> None:
         self._rescore_credit += _RESCORES_A_PAGE * new_pages
