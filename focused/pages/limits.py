@@ -26,5 +26,5 @@ class Unreadable(ReasonedError):
 
 
 def is_light(download: Download) -> bool:
-    """Too small to take long, whatever its markup. It needs no deadline."""
+    """Too small to take long, unless its tree swells."""
     return len(download.body) <= _LIGHT_BYTES and download.body.count(b"<") <= _LIGHT_TAGS

@@ -29,8 +29,16 @@ _ATTRIBUTE = re.compile(r"""[^\s/>][^\s/=>]*+(?:\s*+=\s*+(?:"[^"]*+"?|'[^']*+'?|
 # The parser gathers the attributes of all these tags on one element.
 _MERGED, _MOST_MERGED = re.compile("<(?:html|body)", re.IGNORECASE), 6
 _FORMATTING = frozenset(["b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"])
-_STYLED = re.compile(rf"<(?:{'|'.join(sorted(_FORMATTING))})[\s/]", re.IGNORECASE)
-_FORMATTING_TAG = re.compile(rf"</?(?:{'|'.join(sorted(_FORMATTING))})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+_FORMATTING_NAME = "|".join(sorted(_FORMATTING))
+_STYLED = re.compile(rf"<(?:{_FORMATTING_NAME})[\s/]", re.IGNORECASE)
+_FORMATTING_TAG = re.compile(rf"</?(?:{_FORMATTING_NAME})(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+# A formatting tag is surely closed if only plain inline tags come before its end tag, which others can disable.
+_PLAIN_END = r"""(?:[^<>"']++|"[^<>"]*+"|'[^<>']*+')*+>"""
+_INLINE_TAG = rf"<(?!/?\1[\s/>])/?(?:{_FORMATTING_NAME}|a|br|img|span|sub|sup)(?=[\s/>]){_PLAIN_END}"
+_MAYBE_OPEN = re.compile(
+    rf"<({_FORMATTING_NAME})(?=[\s/>])(?!{_PLAIN_END}(?:[^<]++|{_INLINE_TAG})*+</\1>)".encode(), re.IGNORECASE
+)
+_QUICKLY_REOPENED = 30_000
 _SMALL_PAGE, _FEW_TAGS = 10_000, 3000
 _VOID = "area base br col embed frame hr img input link meta param source track wbr"
 _SHAPES = "circle ellipse line path polygon polyline rect stop use"
@@ -62,6 +70,12 @@ def read_markup(html: str, most_tags: int = MAX_TAGS) -> Markup:
 def quick_tree(html: str) -> LexborHTMLParser:
     """For a second look at a page, which has no deadline."""
     return read_markup(html, QUICK_TAGS).tree
+
+
+def may_swell(body: bytes) -> bool:
+    """Whether a small page could give a large tree. Unlike the estimate, this errs only towards yes."""
+    maybe_open = _MAYBE_OPEN.findall(body.replace(b"\0", b""))  # as in UTF-16
+    return len(maybe_open) * body.count(b"<") > _QUICKLY_REOPENED
 
 
 def _may_be_dear(html: str, tags: int, styled: int) -> bool:

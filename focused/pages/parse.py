@@ -12,7 +12,7 @@ from focused.pages.formats import START, Format, decode, format_of
 from focused.pages.hooks import Draft, page_hooks
 from focused.pages.html.reader import Marks, base_url, read_tree, select
 from focused.pages.limits import MAX_LINKS, Unreadable, is_light
-from focused.pages.markup import quick_tree, read_markup
+from focused.pages.markup import may_swell, quick_tree, read_markup
 from focused.pages.not_found import says_not_found
 from focused.pages.redirects import onward
 from focused.pages.relations import declared_links, with_unshown
@@ -106,7 +106,9 @@ def parse_safely(download: Download, selectors: Selectors, fetched: float | None
 
 def needs_deadline(download: Download) -> bool:
     kind = format_of(download)
-    return kind in (Format.PDF, Format.OFFICE) or (kind is not Format.OTHER and not is_light(download))
+    if kind is Format.OTHER:
+        return False
+    return kind in (Format.PDF, Format.OFFICE) or not is_light(download) or may_swell(download.body)
 
 
 def _window_title(tree: LexborHTMLParser) -> str:

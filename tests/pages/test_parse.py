@@ -1,7 +1,7 @@
 import pytest
 
 from focused.pages.markup import quick_tree
-from focused.pages.parse import parse
+from focused.pages.parse import needs_deadline, parse
 from focused.records.page import Download
 
 
@@ -71,6 +71,26 @@ def test_markup_that_is_dear_to_parse_is_simplified_and_keeps_its_text(body):
     assert "Herons wade" in found.text and found.links and not found.truncated
     assert len(tree.css("*")) < 2 * body.count("<") + 5 and len(tree.css_first("p").attributes) <= 1000
     assert tree.css_first(" > ".join(["div"] * 513)) is None
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("markup", "may_swell"),
+    [
+        ("<b id={}>", True),
+        ("<b id={}><table></b></table>", True),
+        ("<B id={}><!--</b>-->", True),
+        ('<b id={} title="></b>">', True),
+        ('<b id={}><a title="></b>">', True),
+        ("<b id={0}><b class={0}></b>", True),
+        ("<b id={}>x</b>", False),
+        ("<FONT size='{}'><b><a href=x>x</a></b></font>", False),
+    ],
+)
+def test_a_small_page_is_read_apart_if_its_formatting_may_stay_open(markup, may_swell, encoding):
+    body = "<p>" + "".join(map(markup.format, range(150))) + "<p>x" * 500
+    download = Download("http://example.org/", 200, {"content-type": "text/html"}, body.encode(encoding))
+    assert needs_deadline(download) == may_swell
 
 
 def test_only_distinct_targets_count_against_the_limit_on_links():
