@@ -93,6 +93,16 @@ def test_a_form_is_listed_and_left_alone_until_filling_is_turned_on(serve, crawl
     assert len(site.asked) == sent
 
 
+def test_a_word_of_the_topic_is_asked_before_a_common_one_that_more_results_have(serve, crawl):
+    records = {
+        f"Entry {n}": f"The bird and its nest, including several years, number{n}. {'A heron.' * (n > 1)}"
+        for n in range(12)
+    }
+    site = Catalogue(serve, records=records)
+    crawl(site.web.url(), "--fill-forms", "--max-queries-per-form", 4).ok()
+    assert site.words() == ["bird", "nest", "plumage", "heron"]
+
+
 def test_the_budget_and_the_delay_hold_and_a_query_goes_on_in_the_next_run(serve, crawl, status):
     site = Catalogue(serve)
     crawl(site.web.url(), "--fill-forms", "--max-pages", 3, "--delay", 0.1).ok()

@@ -41,7 +41,7 @@ def _queue_next(step: Step, topic: TopicState, stored: StoredForm) -> Reason | N
     if form.has_tokens and stored.errors == 1 and queries[-1].reply == Reply.ERROR:
         filling: dict[str, str] | None = queries[-1].filling  # its tokens are fresh now
     else:
-        filling = next_filling(db, topic.definition, topic.analyser.segmenter, form, home.page(), queries, yields)
+        filling = next_filling(db, topic.judge.classifier, form, home.page(), queries, yields)
     if filling is None:
         return NOTHING_TO_ASK
     entry = entry_for(form.submit(filling, form.default_button), found_at)

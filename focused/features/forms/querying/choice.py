@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from focused.classifiers.base import Classifier
 from focused.features.forms.fields import FormFields
 from focused.features.forms.markup.form import Form
 from focused.features.forms.querying.fillings import best_filling
@@ -12,7 +13,6 @@ from focused.features.forms.querying.words import promising_terms
 from focused.features.forms.querying.yields import Yields
 from focused.features.forms.tables import FormQuery
 from focused.language.folding import HAS_HAN
-from focused.language.segmenter import Segmenter
 from focused.records.page import Page
 from focused.store import Database
 from focused.topics.topic import Topic
@@ -25,21 +25,21 @@ _LEARNED, _LATER_KEYWORD, _OTHER_SCRIPT = 0.8, 0.5, 0.45  # a keyword weighs 1
 
 def next_filling(
     db: Database,
-    topic: Topic,
-    segmenter: Segmenter,
+    classifier: Classifier,
     form: Form,
     home: Page,
     queries: Sequence[FormQuery],
     yields: Yields,
 ) -> dict[str, str] | None:
-    slots = slots_of(form, FormFields.of(topic).form_values, topic.keywords, segmenter)
+    topic = classifier.topic
+    slots = slots_of(form, FormFields.of(topic).form_values, topic.keywords, classifier.segmenter)
     words: list[Value] = []
     if slots.box:
         asked = [query.filling.get(slots.box, "") for query in queries]
         words = _keywords(topic, form, home)
         if not any(word.weight > _LEARNED and word.text not in asked for word in words):
             avoided = [*topic.keywords, *topic.negative_keywords, *asked]
-            learned = _learned_words(db, topic, segmenter, yields, avoided, form)
+            learned = _learned_words(db, classifier, yields, avoided, form)
             words += [Value(word, _LEARNED, True) for word in learned if form.can_send(word)]
     return best_filling(slots, words, queries, yields.gains)
 
@@ -53,21 +53,19 @@ def _keywords(topic: Topic, form: Form, home: Page) -> list[Value]:
     return [Value(word, weights.get(word, _OTHER_SCRIPT), True) for word in sendable]
 
 
-def _learned_words(
-    db: Database, topic: Topic, segmenter: Segmenter, yields: Yields, avoided: list[str], form: Form
-) -> list[str]:
+def _learned_words(db: Database, classifier: Classifier, yields: Yields, avoided: list[str], form: Form) -> list[str]:
     """From the form's own results. Until it has given a few relevant ones, from the whole crawl."""
-    verdicts = yields.verdicts
+    verdicts, segmenter = yields.verdicts, classifier.segmenter
     if sum(verdict.relevant for verdict in verdicts.values()) < _FEW_RELEVANT:
-        verdicts = db.verdicts.get(topic.name, db.pages.sample(_PAGES_READ)) | verdicts
+        verdicts = db.verdicts.get(classifier.topic.name, db.pages.sample(_PAGES_READ)) | verdicts
     terms = db.pages.terms(db.private_sites.public(sorted(verdicts), shown_to=form.action)[:_PAGES_READ])
     if not (keys := sorted(terms)):
         return []
     scores = np.array([verdicts[key].score * verdicts[key].relevant for key in keys])
     listed = np.array([yields.times_listed[key] or 1 for key in keys], np.float64)
     known = {int(ids[0]) for word in avoided if len(ids := segmenter.ids(word)) == 1}
-    words = []
-    for term, holder in promising_terms([terms[key] for key in keys], scores, listed, len(known) + 4 * _LEARNED_WORDS):
+    words, pages = [], [terms[key] for key in keys]
+    for term, holder in promising_terms(classifier, pages, scores, listed, len(known) + 4 * _LEARNED_WORDS):
         if term not in known and (stored := db.pages.get(keys[holder])):
             page = stored.page()
             word = segmenter.spellings(f"{page.title}\n{page.text}").get(term, "")
