@@ -62,7 +62,7 @@ def focus(postgres, server, args) -> dict:
     from judge import make_task
 
     links = {path: page.links() for path, page in server.pages.items()}
-    topics, figures = tomllib.loads((TESTWEB / "topics.toml").read_text())["wiki"], {}
+    topics, figures = tomllib.loads(args.topics.read_text())["wiki"], {}
     for count in (1, WORKERS):
         found, repeats, gaps = [], 0, []
         for name, draw in product(args.only.split(",") if args.only else topics, range(args.rounds)):
@@ -203,6 +203,7 @@ def main() -> None:
     measures = {each.__name__: each for each in (focus, faults, speed, distance, refit, capacity)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("measures", nargs="+", choices=measures)
+    parser.add_argument("--topics", type=Path, default=TESTWEB / "topics.toml")
     parser.add_argument("--only", help="comma-separated topic names")
     parser.add_argument("--flags", default="", help="more flags for `focused crawl`, when measuring speed")
     parser.add_argument("--rounds", type=int, default=1)
