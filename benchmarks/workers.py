@@ -208,8 +208,8 @@ def main() -> None:
     parser.add_argument("--flags", default="", help="more flags for `focused crawl`, when measuring speed")
     parser.add_argument("--rounds", type=int, default=1)
     args, server = parser.parse_args(), serve("wiki")
-    with closing(Postgres()) as postgres:
-        for name in args.measures:
+    for name in args.measures:
+        with closing(Postgres()) as postgres:  # or one measure's last processes would count in the next
             server.latency = 0
             figures = measures[name](postgres, server, args)
             print(name, json.dumps({key: round(value, 3) for key, value in figures.items()}), flush=True)
