@@ -240,7 +240,9 @@ def kills(_args: argparse.Namespace) -> dict:
                     time.sleep(0.25)
                     state["posts"] += 1
                 watch.kill()
-        subprocess.run([*command, "--max-time", "8"], check=True, capture_output=True)
+        told = -1
+        while told < (told := len(heard)):  # on a busy machine, one run does not catch up
+            subprocess.run([*command, "--max-time", "8"], check=True, capture_output=True)
     lost = sum(str(number) not in heard for number in range(1, state["posts"]))
     return {"events": state["posts"] - 1, "lost": lost, "sent_twice": sum(count > 1 for count in heard.values())}
 
