@@ -83,6 +83,26 @@ def test_blocks_seeds_and_answers_say_what_they_did_and_can_be_undone(dashboard,
         assert [each["relevant"] for each in board.api("/birds/labels")] == expected
 
 
+def test_an_answered_row_leaves_although_a_routine_renewal_overtakes_its_own(dashboard, birds, page):
+    page.goto(f"{dashboard().origin}/crawls/birds")
+    kept = page.locator("#sample li", has_text="Egret")
+    expect(kept).to_have_count(1)
+    page.evaluate("""() => {
+        const fetchNow = fetch;
+        let delay = 0;
+        window.fetch = async (url, options) => {
+            const wait = delay;
+            delay = 0;
+            const response = await fetchNow(url, options);
+            if (String(url).includes("/labels")) delay = 4000;
+            await new Promise((resume) => setTimeout(resume, wait));
+            return response;
+        };
+    }""")
+    kept.locator("[value=no]").click()
+    expect(kept).to_have_count(0, timeout=20_000)
+
+
 def test_keys_answer_the_card_that_was_chosen(dashboard, birds, page, say):
     board = dashboard()
     page.goto(f"{board.origin}/crawls/birds/review")

@@ -5,7 +5,7 @@ import { toast } from "./api.js";
 const LEAST_PAUSE = 1500;
 let lastDuration = 0;
 let asked = 0;
-let shown = 0;
+const shown = new Map(); // by part: a later answer may overtake an earlier one, and yet leave a part as it is
 
 export function localiseTimes(root) {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
@@ -37,8 +37,7 @@ export async function renew(selector = "[data-live]", isAsked = true) {
   const turn = ++asked;
   const response = await fetch(location.href);
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!response.ok || turn < shown) return;
-  shown = turn;
+  if (!response.ok) return;
   localiseTimes(fresh);
   const focused = document.activeElement;
   for (const part of document.querySelectorAll(selector)) {
@@ -46,7 +45,9 @@ export async function renew(selector = "[data-live]", isAsked = true) {
     // Rows must not move under a pointer that is about to answer one.
     const isAimedAt = !isAsked && part.matches("[data-still]:has(.answers:hover, :focus-visible)");
     const now = fresh.getElementById(part.id);
-    if (now && !isSelected && !isAimedAt) patch(part, now);
+    if (!now || isSelected || isAimedAt || turn < shown.get(part.id)) continue;
+    shown.set(part.id, turn);
+    patch(part, now);
   }
   if (focused !== document.activeElement && focused?.isConnected) focused.focus({ preventScroll: true });
 }
