@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from focused.classifiers.embeddings import meanings_of, stated_embedding
 from focused.language.meaning import Encoder
 from focused.language.segmenter import Segmenter
-from focused.language.vectors import span_matrix
+from focused.language.vectors import term_matrix
 from focused.language.word_vectors import word_vectors
 from focused.records.page import Page
 from focused.records.plugins import load_plugin
@@ -93,8 +93,8 @@ class Classifier(ABC):
     def learned_words(self, pages: Sequence[Page], limit: int) -> list[tuple[str, float]]:
         """The words that mean the topic most. Weights belong to hashes, so pages are needed to spell them."""
         spellings = self.segmenter.spellings("\n".join(f"{page.title}\n{page.text}" for page in pages))
-        ids, places = np.array(list(spellings), np.uint32), np.arange(len(spellings))
-        weights = self.similarity(span_matrix(ids, places, places + 1))
+        ids = np.array(list(spellings), np.uint32)
+        weights = self.similarity(term_matrix(ids))
         return [(spellings[int(ids[at])], float(weights[at])) for at in np.argsort(-weights)[:limit] if weights[at] > 0]
 
 

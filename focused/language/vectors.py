@@ -35,6 +35,12 @@ def _mask(is_weighed: np.ndarray, with_text: bool) -> np.uint64:
     return np.uint64((fields * np.uint16(0xFFFF)).astype(np.uint16).view(np.uint64)[0])
 
 
+def term_matrix(ids: TermIds) -> csr_array:
+    """A row for each word by itself."""
+    places = np.arange(len(ids))
+    return span_matrix(ids, places, places + 1)
+
+
 def span_matrix(ids: TermIds, starts: Ints, ends: Ints) -> csr_array:
     """A row for each ids[start:end], with a 1 for each word that it has."""
     lengths = ends - starts

@@ -9,7 +9,7 @@ from pydantic import Field
 from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
-from focused.language.vectors import span_matrix
+from focused.language.vectors import term_matrix
 from focused.records.terms import Arrays, Floats, TermIds, Terms
 from focused.strategies import Candidates, CrawlView, Evidence, Layout, Links, Strategy, Visit
 from focused.strategies.common import Share, membership, rows_by_page
@@ -126,8 +126,7 @@ class InfoSpiders(Strategy):
 
 def _topical(page: Terms, crawl: CrawlView) -> list[int]:
     """The page's words that speak most for the topic, best first."""
-    places = np.arange(len(page.ids))
-    worth = crawl.classifier.similarity(span_matrix(page.ids, places, places + 1)) * np.log1p(page.counts.sum(axis=1))
+    worth = crawl.classifier.similarity(term_matrix(page.ids)) * np.log1p(page.counts.sum(axis=1))
     return [int(page.ids[at]) for at in np.argsort(-worth)[: 2 * _WORDS] if worth[at] > 0]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from focused.classifiers.base import Classifier
-from focused.language.vectors import span_matrix
+from focused.language.vectors import term_matrix
 from focused.records.terms import DIMENSIONS, Floats, Ints, Terms
 
 _LEAST_PAGES = 2  # what one page alone says is about that page
@@ -46,7 +46,6 @@ def promising_terms(
 
 def _topicality(classifier: Classifier, terms: Ints) -> Floats:
     """Nearly all of a form's results may be relevant. They alone cannot tell the topic's words from common ones."""
-    places = np.arange(len(terms))
-    rows = span_matrix(terms.astype(np.uint32), places, places + 1)
+    rows = term_matrix(terms.astype(np.uint32))
     weights, affinities = classifier.similarity(rows).clip(0), classifier.affinity(rows).mean(axis=1).clip(0)
     return np.asarray(np.sqrt(weights + _LEAST_WEIGHT) * (affinities + _LEAST_AFFINITY))
