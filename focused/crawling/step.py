@@ -58,6 +58,7 @@ class Step:
     seeded_names: list[str] = field(default_factory=list)
     offers: list[tuple[str, list[tuple[Entry, Priority]]]] = field(default_factory=list)
     rescored: set[str] = field(default_factory=set)  # topics whose lane must be read again
+    best_by_topic: dict[str, dict[str, Priority]] = field(default_factory=dict)  # those lanes, by host
     withdrawn_from: set[str] = field(default_factory=set)  # hosts, which may have no link left
     rules: list[tuple[str, Rules]] = field(default_factory=list)
     errands: list[Entry] = field(default_factory=list)

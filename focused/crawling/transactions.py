@@ -34,7 +34,6 @@ class Transactions:
         self._store, self._context, self._options = store, context, context.options
         self._dispatch, self._maintenance, self._calendar, self._agent = dispatch, maintenance, calendar, agent
         self._traps = Traps(context.options.trap_limit, db.hosts.traps())
-        self._best_by_topic: dict[str, dict[str, Priority]] = {}  # by host, where the last step scored a queue again
         self.cluster: Cluster | None = None
         self.pages, self.written_at = db.pages.count(), dispatch.clock()
 
@@ -90,10 +89,11 @@ class Transactions:
         best_by_topic = {name: db.evidence.best_by_host(name) for name in rescored}
         if team:
             team.share(step, best_by_topic)
+        else:
+            step.best_by_topic = best_by_topic
         self.count.add(step)
         if team:
             team.reserve(step, self.count.totals[0], [outcome.entry for outcome in outcomes])
-        self._best_by_topic = {} if team else best_by_topic
 
     def apply(self, step: Step, outcomes: Sequence[Outcome] = ()) -> None:
         """After the commit: tell the frontier what the store now holds."""
@@ -116,7 +116,7 @@ class Transactions:
                 frontier.add_errand(entry)
             for name, scored in step.offers:
                 frontier.offer(name, [pair for pair in scored if pair[0].host in team.owned] if team else scored)
-            for name, best in self._best_by_topic.items():
+            for name, best in step.best_by_topic.items():
                 frontier.lanes[name].reset(best)
             if team:
                 team.apply()
