@@ -1,6 +1,7 @@
 """The item pipelines: one judges pages, the other persists everything."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from itemadapter import ItemAdapter
@@ -11,6 +12,7 @@ from focused.items import PageItem
 from focused.pages.batching import Batcher
 from focused.records.outcome import Outcome, OwnItem
 from focused.scrapy_ext.fetch import current_fetch
+from focused.scrapy_ext.gathering import Stage
 from focused.scrapy_ext.session import Session, SessionPart
 
 
@@ -39,10 +41,11 @@ class ClassifyPipeline(SessionPart):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._batcher: Batcher[Outcome, None] = Batcher(self._judge, gather=session.gathering.wait)
+        gather = partial(session.gathering.wait, Stage.VERDICT)
+        self._batcher: Batcher[Outcome, None] = Batcher(self._judge, gather=gather)
 
     async def _judge(self, outcomes: list[Outcome]) -> list[None]:
-        self.session.gathering.count(-len(outcomes))
+        self.session.gathering.count(Stage.VERDICT, -len(outcomes))
         terms = {outcome.entry.key: outcome.analysis.terms for outcome in outcomes if outcome.analysis}
         for topic in self.session.crawl.topics:
             judge = topic.judge  # the writer's thread may replace it
@@ -56,7 +59,7 @@ class ClassifyPipeline(SessionPart):
         if isinstance(item, PageItem) and (fetch := current_fetch()):
             crawl, outcome = self.session.crawl, fetch.outcome
             outcome.analysis = item.analysis
-            self.session.gathering.count(1)
+            self.session.gathering.count(Stage.VERDICT, 1)
             await self._batcher.ask(outcome)
             _give_verdicts(item, outcome, crawl.names)
         return item

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from enum import Enum, auto
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from scrapy import Request, Spider
@@ -31,7 +32,7 @@ from focused.records.reasons import (
     PRIVATE_ADDRESS,
 )
 from focused.scrapy_ext.bodies import Room
-from focused.scrapy_ext.gathering import Gathering
+from focused.scrapy_ext.gathering import Gathering, Stage
 from focused.scrapy_ext.retrying import Retrying
 
 T = TypeVar("T")
@@ -97,7 +98,7 @@ class Session:
         """Outcomes that arrive while one transaction runs share the next."""
         done: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._outcomes.append((outcome, done))
-        self.gathering.count(1)
+        self.gathering.count(Stage.COMMIT, 1)
         self.write_soon()
         return done
 
@@ -162,13 +163,14 @@ class Session:
             self._worker = asyncio.ensure_future(self._drain())
 
     async def _drain(self) -> None:
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, self.wake)
         while True:
             if self._outcomes:
-                await self.gathering.wait()
+                await self.gathering.wait(Stage.COMMIT)
             batch, starts, self._outcomes = self._outcomes, self._starts[:], []
             with self.gathering.writing(len(batch)), self.stopping_on_error():
                 if not self.error:
-                    await self.in_thread(self._write, starts, [outcome for outcome, _ in batch])
+                    await self.in_thread(self._write, starts, [outcome for outcome, _ in batch], wake)
             del self._starts[: len(starts)]
             for _, done in batch:
                 if not done.cancelled():
@@ -178,12 +180,14 @@ class Session:
                 self._worker = None
                 return
 
-    def _write(self, starts: list[Entry], outcomes: list[Outcome]) -> None:
+    def _write(self, starts: list[Entry], outcomes: list[Outcome], wake: Callable[[], object]) -> None:
         if starts:
             self._patiently(self.crawl.add, starts)
         if outcomes:
             self._patiently(self.crawl.record, outcomes)
         if self.crawl.needs_maintenance():
+            if outcomes and not self.crawl.frontier.wanted:  # the next fetches need not wait for a poll of the store
+                wake()
             self._patiently(self.crawl.maintain)
 
     def _patiently(self, call: Callable[..., T], *arguments: Any) -> T:
