@@ -127,7 +127,7 @@ class Transactions:
 
     def set_limits(self) -> None:
         self._dispatch.window = window = window_at(self.pages)
-        if self.cluster:
+        if self.cluster and any(topic.strategy.links_overtake for topic in self._context.active):
             self.cluster.share_window(window)
         for topic in self._context.active:
             lane, definition = self._dispatch.frontier.lanes[topic.name], topic.definition

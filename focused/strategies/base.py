@@ -20,6 +20,8 @@ class Strategy(ABC):
     version = 1
     # Whether a score of 0.2 is worth half of 0.4. If so, the crawl may wait for a resting host's better link.
     scores_are_proportional = False
+    # Whether a page's links may go ahead of those that wait. If so, all workers share one limit on requests out.
+    links_overtake = True
     # Set it in `learn` to have the topic's search engines asked, and so many results of each reply fetched first.
     search_results_wanted = 0
 

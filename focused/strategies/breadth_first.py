@@ -12,6 +12,7 @@ def discovery_order(links: Links) -> tuple[Floats, Floats]:
 
 class BreadthFirst(Strategy):
     layout = Layout(maxima=("earliness",))
+    links_overtake = False
 
     def observe(self, links: Links, crawl: CrawlView) -> Evidence:
         page, place = discovery_order(links)

@@ -79,6 +79,19 @@ def test_a_commit_waits_for_no_other_and_readers_miss_neither(team, monkeypatch)
     assert [event.url for event in read_events(store)] == [A, B] and index.searcher().num_docs == 2
 
 
+@pytest.mark.parametrize(("strategy", "out"), [("shark", 4), ("breadth-first", 8)])
+def test_workers_share_the_requests_out_only_if_an_answer_can_change_the_order(postgres, strategy, out):
+    address, seeds = postgres.new_database(), [f"http://site{n}.test/" for n in range(40)]
+    with Store.open(address, create=True) as one, Store.open(address) as other:
+        workers = [Offline({}, store, keywords="bird", seeds=seeds, strategy=strategy) for store in (one, other)]
+        for worker in workers * 3:
+            poll(worker)
+        for worker in workers:
+            requests = list(iter(worker.crawl.next, None))
+            worker.crawl.maintain()  # it reads the queues that it has found empty
+            assert len(requests + list(iter(worker.crawl.next, None))) == out
+
+
 def test_links_and_redirects_reach_the_hosts_owner_with_their_evidence(team):
     both = (B + "both", "bird nest")
     store, first, second = team({A: html("Heron", BIRDS, both, A + "moved"), B: html("Train", TRAINS, both)})
