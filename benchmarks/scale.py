@@ -77,7 +77,8 @@ def main() -> None:
     with socket.create_server((HOSTS[0], 0)) as probe:
         port = probe.getsockname()[1]
     served = multiprocessing.RawValue("q", -1)
-    multiprocessing.Process(target=serve, args=(port, served), daemon=True).start()
+    server = multiprocessing.Process(target=serve, args=(port, served), daemon=True)
+    server.start()
     while served.value < 0:
         time.sleep(0.1)
     with TemporaryDirectory() as store:
@@ -92,7 +93,9 @@ def main() -> None:
                 figures = {"pages": served.value, "cpu_ms_a_page": 1000 * cpu / served.value, "peak_mib": memory}
                 written = Path(f"/proc/{crawl.pid}/io").read_text().split("write_bytes:")[1].split()[0]
                 figures["written_kb_a_page"] = int(written) / 1000 / served.value
-                print(json.dumps({name: round(value, 2) for name, value in figures.items()}), flush=True)
+                # The server's work for a page is constant, so its cost shows how the machine's speed drifts.
+                figures["server_ms_a_page"] = 1000 * usage(server.pid)[0] / served.value
+                print(json.dumps({name: round(value, 3) for name, value in figures.items()}), flush=True)
             crawl.kill()
         status = json.loads(focused("status", "--store", store, "--json"))
         began, before = time.monotonic(), served.value
